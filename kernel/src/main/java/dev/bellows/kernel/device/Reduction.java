@@ -1,0 +1,43 @@
+package dev.bellows.kernel.device;
+
+import dev.bellows.kernel.column.Type;
+import java.io.Serializable;
+
+/**
+ * One running value for each group. SQL's aggregate functions are composed from these.
+ *
+ * @param column the input's ordinal; not read by {@link Kind#COUNT_ROWS}
+ * @param type the result's type
+ * @param precision the digits that a decimal sum may have
+ */
+public record Reduction(Kind kind, int column, Type type, int precision) implements Serializable {
+
+  /** Sums start at zero. Null inputs are skipped unless stated. */
+  public enum Kind {
+    COUNT_ROWS,
+    COUNT_NULLS,
+    /** Wraps around on overflow. */
+    SUM_WRAPPING,
+    /** Fails once a running total leaves 64 bits. */
+    SUM_EXACT,
+    SUM_FLOATING,
+    /** Null if the total has too many digits; in a keyed group, if any running total had. */
+    SUM_DECIMAL,
+    /** As {@link #SUM_DECIMAL}, but a null input is an overflowed total and makes this null too. */
+    SUM_DECIMAL_TOTALS,
+    /** Null if there is no value. Of equal values, the first stays. */
+    MINIMUM,
+    MAXIMUM
+  }
+
+  /** The reduction that combines this one's partial results, found in {@code resultColumn}. */
+  public Reduction merging(int resultColumn) {
+    Kind merged =
+        switch (kind) {
+          case COUNT_ROWS, COUNT_NULLS -> Kind.SUM_WRAPPING;
+          case SUM_DECIMAL -> Kind.SUM_DECIMAL_TOTALS;
+          default -> kind;
+        };
+    return new Reduction(merged, resultColumn, type, precision);
+  }
+}
