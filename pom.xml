@@ -22,6 +22,7 @@
     <module>engine</module>
     <module>spark-bridge</module>
     <module>spark</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -90,6 +91,14 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
