@@ -1,0 +1,91 @@
+package dev.bellows.engine.aggregate;
+
+import dev.bellows.engine.hash.KeyTable;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
+import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.Grouping;
+import dev.bellows.kernel.device.Reduction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Groups and their running values, in memory. */
+final class GroupTable {
+  private final int[] keyOrdinals;
+  private final @Nullable KeyTable keys;
+  private final @Nullable SmallDomainIndex smallDomain;
+  private final List<Accumulator> accumulators = new ArrayList<>();
+  private final int[] groups = new int[Batch.MAX_ROWS];
+  private long rowsAdded;
+
+  GroupTable(List<Type> keyTypes, List<Reduction> reductions) {
+    keyOrdinals = Operators.firstOrdinals(keyTypes.size());
+    keys = keyTypes.isEmpty() ? null : KeyTable.create(keyTypes);
+    boolean tableIndexesDirectly = keyTypes.size() == 1 && keyTypes.get(0) != Type.BYTES;
+    smallDomain = tableIndexesDirectly ? null : new SmallDomainIndex(keyTypes.size());
+    for (Reduction reduction : reductions) {
+      accumulators.add(Accumulator.create(reduction, keys != null));
+    }
+  }
+
+  /** Makes each row a group of its own. */
+  static Batch ungrouped(Batch batch, Grouping grouping, int[] identity) {
+    Column[] columns =
+        Arrays.copyOf(batch.columns, grouping.keyCount() + grouping.reductions().size());
+    for (int i = 0; i < grouping.reductions().size(); i++) {
+      Accumulator accumulator = Accumulator.create(grouping.reductions().get(i), true);
+      accumulator.reserve(batch.rows);
+      accumulator.add(batch, identity);
+      columns[grouping.keyCount() + i] = accumulator.result(batch.rows);
+    }
+    return new Batch(columns, batch.rows);
+  }
+
+  void add(Batch batch) {
+    if (keys != null) {
+      Batch batchKeys = batch.select(keyOrdinals);
+      if (smallDomain == null || !smallDomain.tryInsert(batchKeys, keys, groups)) {
+        keys.insert(batchKeys, groups);
+      }
+    }
+    for (Accumulator accumulator : accumulators) {
+      accumulator.reserve(size());
+      accumulator.add(batch, groups);
+    }
+    rowsAdded += batch.rows;
+  }
+
+  /** With no keys there is always one group. */
+  int size() {
+    return keys == null ? 1 : keys.size();
+  }
+
+  long rowsAdded() {
+    return rowsAdded;
+  }
+
+  long retainedBytes() {
+    long bytes = keys == null ? 0 : keys.retainedBytes();
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  Operator results() {
+    List<Column> columns = new ArrayList<>();
+    if (keys != null) {
+      Collections.addAll(columns, keys.keys().columns);
+    }
+    for (Accumulator accumulator : accumulators) {
+      accumulator.reserve(size());
+      columns.add(accumulator.result(size()));
+    }
+    return Operators.of(new Batch(columns.toArray(new Column[0]), size()));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.bellows.engine.join;
+
+import dev.bellows.engine.block.RowsByPartition;
+import dev.bellows.engine.hash.KeyHasher;
+import dev.bellows.engine.hash.KeyTable;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
+import dev.bellows.engine.task.TaskScope;
+import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Column;
+
+/** A join's hashed side. It never changes once built, so tasks may share it. */
+public final class JoinTable {
+  /** The most that the index takes, apart from its copy of byte string keys. */
+  private static final int INDEX_BYTES_FOR_A_ROW = 80;
+
+  final Batch rows;
+  final boolean hasNullKey;
+  private final KeyTable keys;
+  private final int[] keyOrdinals;
+
+  /** Key {@code k} has the rows {@code members[starts[k] .. starts[k + 1])}, unless unique. */
+  final int[] starts;
+
+  final int[] members;
+
+  /** Whether no key repeats, so that a key's id is its row. */
+  final boolean unique;
+
+  /** Takes the builder over. Where the join pads this side, a row of nulls follows the others. */
+  public JoinTable(BatchBuilder builder, JoinPlan plan, boolean buildLeft, TaskScope scope) {
+    int count = builder.rows();
+    keyOrdinals = plan.side(buildLeft).keys();
+    keys = KeyTable.create(plan.side(buildLeft).keyTypes());
+    Batch allKeys = builder.view().select(keyOrdinals);
+    hasNullKey = hasNull(allKeys);
+    int[] ids = insertAll(allKeys, scope);
+    unique = keys.size() == count;
+    starts = new int[unique ? 0 : keys.size() + 2];
+    members = new int[unique ? 0 : count];
+    if (!unique) {
+      RowsByPartition.group(ids, count, starts, members);
+    }
+    if (plan.padsBuild(buildLeft)) {
+      builder.appendNullRow();
+    }
+    rows = builder.view().head(count);
+  }
+
+  static long estimateIndexBytes(BatchBuilder builder, JoinPlan.Side side) {
+    long bytes = (long) INDEX_BYTES_FOR_A_ROW * builder.rows();
+    for (int key : side.keys()) {
+      bytes += builder.column(key).usedBytes();
+    }
+    return bytes;
+  }
+
+  long indexBytes() {
+    return keys.retainedBytes() + 4L * (starts.length + members.length);
+  }
+
+  int keyCount() {
+    return keys.size();
+  }
+
+  /** A key with a null in it matches nothing. */
+  void find(Batch probeKeys, KeyHasher hasher, int[] ids) {
+    keys.find(probeKeys, hasher, ids);
+    for (int i = 0; hasNullKey && i < keyOrdinals.length; i++) {
+      boolean[] nulls = probeKeys.columns[i].nulls;
+      for (int row = 0; nulls != null && row < probeKeys.rows; row++) {
+        ids[row] = nulls[row] ? KeyTable.ABSENT : ids[row];
+      }
+    }
+  }
+
+  int memberCount(int id) {
+    return unique ? 1 : starts[id + 1] - starts[id];
+  }
+
+  int member(int id, int index) {
+    return unique ? id : members[starts[id] + index];
+  }
+
+  private int[] insertAll(Batch allKeys, TaskScope scope) {
+    int[] ids = new int[allKeys.rows];
+    int[] batchIds = new int[Batch.MAX_ROWS];
+    keys.expect(allKeys);
+    Operator batches = Operators.of(allKeys);
+    int done = 0;
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      scope.checkCancelled();
+      keys.insert(batch, batchIds);
+      System.arraycopy(batchIds, 0, ids, done, batch.rows);
+      done += batch.rows;
+    }
+    return ids;
+  }
+
+  private static boolean hasNull(Batch batch) {
+    for (Column column : batch.columns) {
+      for (int row = 0; column.nulls != null && row < batch.rows; row++) {
+        if (column.nulls[row]) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

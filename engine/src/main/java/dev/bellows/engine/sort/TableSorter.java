@@ -1,0 +1,138 @@
+package dev.bellows.engine.sort;
+
+import dev.bellows.engine.hash.Words;
+import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Slices;
+import dev.bellows.kernel.column.Type;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * A stable sort of a table in memory. A key is read as a series of words that order as it does.
+ * Rows are sorted by the first word, then each run of ties by the next, and so on through the keys.
+ */
+public final class TableSorter {
+  /** Its words and row numbers, and their spares. */
+  static final int BYTES_FOR_A_ROW = 24;
+
+  /** The first word of a key that has nulls only tells them from values. */
+  private static final int NULL_WORD = -1;
+
+  private static final int BYTES_IN_A_WORD = 7;
+
+  /** Sorted rows, from which runs that tie on one word of one key are still to be taken. */
+  private static final class Ties {
+    private int from;
+    private final int to;
+    private final int key;
+    private final int word;
+
+    Ties(int from, int to, int key, int word) {
+      this.from = from;
+      this.to = to;
+      this.key = key;
+      this.word = word;
+    }
+  }
+
+  private final Batch table;
+  private final List<SortKey> keys;
+  private final WordSorter sorter;
+  private final Deque<Ties> pending = new ArrayDeque<>();
+
+  private TableSorter(Batch table, List<SortKey> keys) {
+    this.table = table;
+    this.keys = keys;
+    sorter = new WordSorter(table.rows);
+  }
+
+  /** Gives the row numbers in order. */
+  public static int[] sort(Batch table, List<SortKey> keys, Runnable checkCancelled) {
+    TableSorter sorter = new TableSorter(table, keys);
+    sorter.sortByKey(0, table.rows, 0);
+    for (int step = 0; !sorter.pending.isEmpty(); step++) {
+      if (step % Batch.MAX_ROWS == 0) {
+        checkCancelled.run();
+      }
+      sorter.breakNextTie(sorter.pending.pop());
+    }
+    return sorter.sorter.rows;
+  }
+
+  private void breakNextTie(Ties ties) {
+    long[] words = sorter.words;
+    int from = ties.from;
+    while (from + 1 < ties.to && words[from] != words[from + 1]) {
+      from++;
+    }
+    int to = from + 1;
+    while (to < ties.to && words[to] == words[from]) {
+      to++;
+    }
+    if (to < ties.to) {
+      ties.from = to;
+      pending.push(ties);
+    }
+    if (to - from < 2) {
+      return;
+    }
+    if (hasWordAfter(columnOf(ties.key), sorter.rows[from], ties.word)) {
+      sortByWord(from, to, ties.key, ties.word + 1);
+    } else {
+      sortByKey(from, to, ties.key + 1);
+    }
+  }
+
+  private Column columnOf(int key) {
+    return table.columns[keys.get(key).column()];
+  }
+
+  private void sortByKey(int from, int to, int key) {
+    if (key < keys.size() && to - from > 1) {
+      sortByWord(from, to, key, columnOf(key).nulls == null ? 0 : NULL_WORD);
+    }
+  }
+
+  private void sortByWord(int from, int to, int key, int word) {
+    Column column = columnOf(key);
+    boolean reversed = word == NULL_WORD ? keys.get(key).nullsFirst() : keys.get(key).descending();
+    long invert = reversed ? -1 : 0;
+    for (int i = from; i < to; i++) {
+      sorter.words[i] = wordOf(column, sorter.rows[i], word) ^ invert;
+    }
+    sorter.sort(from, to);
+    pending.push(new Ties(from, to, key, word));
+  }
+
+  private static long wordOf(Column column, int row, int word) {
+    if (word == NULL_WORD) {
+      return column.isNull(row) ? 1 : 0;
+    }
+    if (column.type == Type.BYTES) {
+      return wordOfBytes(column.bytes, column.slice(row), word);
+    }
+    if (column.high != null) {
+      return word == 0 ? column.high[row] : column.values[row] ^ Long.MIN_VALUE;
+    }
+    return column.type.isFloating() ? RowOrder.rank(column.values[row]) : column.values[row];
+  }
+
+  /** [seven bytes, big-endian][how many are real, or 8 if more follow], made signed. */
+  private static long wordOfBytes(byte[] bytes, long slice, int word) {
+    int skipped = word * BYTES_IN_A_WORD;
+    int left = Slices.length(slice) - skipped;
+    long part = Words.prefix(bytes, Slices.start(slice) + skipped, Math.min(left, BYTES_IN_A_WORD));
+    return (Long.reverseBytes(part) | Math.min(left, 8)) ^ Long.MIN_VALUE;
+  }
+
+  private static boolean hasWordAfter(Column column, int row, int word) {
+    if (word == NULL_WORD) {
+      return !column.isNull(row);
+    }
+    return column.type == Type.BYTES
+        ? Slices.length(column.slice(row)) > (word + 1L) * BYTES_IN_A_WORD
+        : column.high != null && word == 0;
+  }
+}
