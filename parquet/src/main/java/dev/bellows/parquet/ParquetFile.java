@@ -1,0 +1,163 @@
+package dev.bellows.parquet;
+
+import dev.bellows.kernel.column.ColumnSource;
+import dev.bellows.kernel.function.Memory;
+import dev.bellows.parquet.encoding.ValueDecoders;
+import dev.bellows.parquet.input.ByteWindow;
+import dev.bellows.parquet.input.FileInput;
+import dev.bellows.parquet.page.Decompressor;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.CorruptDeltaByteArrays;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** An open Parquet file, with the footer of one split of it. */
+public final class ParquetFile implements Closeable {
+  // A file ends with [footer][footer size:32]["PAR1"].
+  private static final int TAIL_SIZE = 8;
+  private static final int MAGIC = 0x31524150;
+  private static final int LIKELY_FOOTER_SIZE = 16 << 10;
+  private static final String VERIFY_PAGE_CHECKSUMS = "parquet.page.verify-checksum.enabled";
+
+  private final FileInput input;
+  private final ParquetMetadata footer;
+  private final boolean verifyChecksums;
+
+  private ParquetFile(FileInput input, ParquetMetadata footer, boolean verifyChecksums) {
+    this.input = input;
+    this.footer = footer;
+    this.verifyChecksums = verifyChecksums;
+  }
+
+  /** Opens a file, keeping the row groups whose middle byte lies in {@code start..end}. */
+  public static ParquetFile open(Path path, Configuration configuration, long start, long end)
+      throws IOException {
+    boolean verifyChecksums = configuration.getBoolean(VERIFY_PAGE_CHECKSUMS, false);
+    FileInput input = FileInput.open(path, configuration);
+    try {
+      return new ParquetFile(input, readFooter(input, start, end), verifyChecksums);
+    } catch (IOException | RuntimeException | Error e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  private static ParquetMetadata readFooter(FileInput input, long start, long end)
+      throws IOException {
+    ByteWindow window = new ByteWindow(input, 0);
+    int guess = (int) Math.min(input.length(), LIKELY_FOOTER_SIZE);
+    window.moveTo(input.length() - guess, input.length());
+    int tail = window.take(guess) + guess - TAIL_SIZE;
+    if (guess < TAIL_SIZE || Memory.readInt(window.bytes(), tail + Integer.BYTES) != MAGIC) {
+      throw new IOException("The file does not end with a plain Parquet footer");
+    }
+    int size = Memory.readInt(window.bytes(), tail);
+    window.moveTo(input.length() - TAIL_SIZE - size, input.length());
+    int offset = window.take(size);
+    return new ParquetMetadataConverter()
+        .readParquetMetadata(
+            new ByteArrayInputStream(window.bytes(), offset, size),
+            ParquetMetadataConverter.range(start, end));
+  }
+
+  public FileMetaData metadata() {
+    return footer.getFileMetaData();
+  }
+
+  public List<BlockMetaData> rowGroups() {
+    return footer.getBlocks();
+  }
+
+  /** The chunk of a top-level column, or null if the row group does not have exactly one. */
+  public static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, String name) {
+    ColumnChunkMetaData found = null;
+    for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
+      String[] path = chunk.getPath().toArray();
+      if (path.length == 1 && path[0].equals(name)) {
+        if (found != null) {
+          return null;
+        }
+        found = chunk;
+      }
+    }
+    return found;
+  }
+
+  /** Why {@link #read} cannot be called with these arguments, if the footer shows a reason. */
+  public Optional<String> obstacle(List<BlockMetaData> rowGroups, List<ColumnRequest> requests) {
+    if (metadata().getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED) {
+      return Optional.of("the file is encrypted");
+    }
+    for (BlockMetaData rowGroup : rowGroups) {
+      if (rowGroup.getRowCount() < 0) {
+        return Optional.of("a row group has a negative row count");
+      }
+      for (ColumnRequest request : requests) {
+        if (rowGroup.getRowCount() > 0 && request instanceof ColumnRequest.Stored stored) {
+          String problem = problemWith(chunk(rowGroup, stored.name()), rowGroup.getRowCount());
+          if (problem != null) {
+            return Optional.of("column " + stored.name() + " " + problem);
+          }
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private @Nullable String problemWith(@Nullable ColumnChunkMetaData chunk, long rows) {
+    if (chunk == null || chunk.getValueCount() != rows) {
+      return "does not have one value for each row";
+    }
+    long start = chunk.getStartingPos();
+    if (start < 0 || chunk.getTotalSize() < 0 || chunk.getTotalSize() > input.length() - start) {
+      return "lies outside the file";
+    }
+    if (!Decompressor.supports(chunk.getCodec())) {
+      return "is compressed with " + chunk.getCodec();
+    }
+    for (Encoding encoding : chunk.getEncodings()) {
+      if (!canDecode(chunk, org.apache.parquet.format.Encoding.valueOf(encoding.name()))) {
+        return "uses the encoding " + encoding;
+      }
+    }
+    return null;
+  }
+
+  private boolean canDecode(
+      ColumnChunkMetaData chunk, org.apache.parquet.format.Encoding encoding) {
+    return switch (encoding) {
+      // The footer lists the encodings of levels among those of values.
+      case RLE, BIT_PACKED -> true;
+      // Early writers let a page's first string share a prefix with the page before.
+      case DELTA_BYTE_ARRAY ->
+          !CorruptDeltaByteArrays.requiresSequentialReads(
+              metadata().getCreatedBy(), Encoding.DELTA_BYTE_ARRAY);
+      default -> ValueDecoders.supports(chunk.getPrimitiveType().getPrimitiveTypeName(), encoding);
+    };
+  }
+
+  /**
+   * Returns a source whose column {@code i} answers request {@code i}, and which closes this file.
+   * It throws {@link java.io.UncheckedIOException} if the file system fails, and some other
+   * unchecked exception if the data is corrupt.
+   */
+  public ColumnSource read(List<BlockMetaData> rowGroups, List<ColumnRequest> requests) {
+    return new RowGroupSource(input, verifyChecksums, rowGroups, requests);
+  }
+
+  @Override
+  public void close() throws IOException {
+    input.close();
+  }
+}

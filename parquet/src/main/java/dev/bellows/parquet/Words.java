@@ -1,0 +1,78 @@
+package dev.bellows.parquet;
+
+import dev.bellows.kernel.column.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The words of a batch or of a dictionary, while they are being decoded. */
+final class Words {
+  final long[] low;
+
+  /** Present only for wide decimals that are stored as byte strings. */
+  private final long @Nullable [] high;
+
+  private final @Nullable BinaryDecimals wideDecimals;
+  private final Conversion conversion;
+
+  Words(ColumnRequest.Stored request, int size) {
+    conversion = request.conversion();
+    boolean wide =
+        request.type() == Type.WIDE_DECIMAL && conversion == Conversion.FROM_BINARY_DECIMAL;
+    low = new long[size];
+    high = wide ? new long[size] : null;
+    wideDecimals = wide ? new BinaryDecimals(request.precision()) : null;
+  }
+
+  /** Turns what a decoder left in {@link #low} into values. */
+  void convert(int from, int to, byte[] bytes) {
+    if (high != null && wideDecimals != null) {
+      wideDecimals.toTwoWords(low, high, from, to, bytes);
+    } else {
+      conversion.apply(low, from, to, bytes);
+    }
+  }
+
+  /** Turns the ids in {@link #low} into values. The arrays' bounds catch a corrupt id. */
+  void lookUp(Words dictionary, int from, int to) {
+    if (high != null && dictionary.high != null) {
+      lookUp(dictionary.high, high, from, to);
+    }
+    lookUp(dictionary.low, low, from, to);
+  }
+
+  private void lookUp(long[] entries, long[] out, int from, int to) {
+    long[] ids = low;
+    for (int i = from; i < to; i++) {
+      out[i] = entries[(int) ids[i]];
+    }
+  }
+
+  /** Moves the values in {@code from..packedEnd} out to the rows up to {@code to} not null. */
+  void spread(boolean[] nulls, int from, int packedEnd, int to) {
+    spread(low, nulls, from, packedEnd, to);
+    if (high != null) {
+      spread(high, nulls, from, packedEnd, to);
+    }
+  }
+
+  private static void spread(long[] words, boolean[] nulls, int from, int packedEnd, int to) {
+    // No branch on the nulls: at a null row, some word in range is read and then masked away.
+    int source = packedEnd;
+    for (int row = to - 1; row >= from; row--) {
+      int present = nulls[row] ? 0 : 1;
+      source -= present;
+      words[row] = words[source] & -present;
+    }
+  }
+
+  /** The upper words, or null if the first {@code count} values all fit their lower one. */
+  long @Nullable [] highIfNeeded(int count) {
+    if (high == null) {
+      return null;
+    }
+    long difference = 0;
+    for (int i = 0; i < count; i++) {
+      difference |= high[i] ^ (low[i] >> 63);
+    }
+    return difference == 0 ? null : high;
+  }
+}

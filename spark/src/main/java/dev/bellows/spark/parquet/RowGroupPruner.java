@@ -1,0 +1,82 @@
+package dev.bellows.spark.parquet;
+
+import dev.bellows.parquet.ParquetFile;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.filter2.predicate.FilterApi;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.filter2.predicate.LogicalInverseRewriter;
+import org.apache.parquet.filter2.predicate.SchemaCompatibilityValidator;
+import org.apache.parquet.filter2.statisticslevel.StatisticsFilter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Drops the row groups whose statistics rule out a pushed filter. */
+final class RowGroupPruner implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final String USE_STATISTICS = "parquet.filter.stats.enabled";
+
+  private final Filter[] filters;
+  private final boolean pushDates;
+  private final boolean pushTimestamps;
+  private final boolean pushDecimals;
+  private final boolean pushStringPredicates;
+  private final int inThreshold;
+  private final boolean caseSensitive;
+
+  RowGroupPruner(List<Filter> pushed, SQLConf conf) {
+    filters = conf.parquetFilterPushDown() ? pushed.toArray(new Filter[0]) : new Filter[0];
+    pushDates = conf.parquetFilterPushDownDate();
+    pushTimestamps = conf.parquetFilterPushDownTimestamp();
+    pushDecimals = conf.parquetFilterPushDownDecimal();
+    pushStringPredicates = conf.parquetFilterPushDownStringPredicate();
+    inThreshold = conf.parquetFilterPushDownInFilterThreshold();
+    caseSensitive = conf.caseSensitiveAnalysis();
+  }
+
+  List<BlockMetaData> prune(ParquetFile file, TimeRules timeRules, Configuration configuration) {
+    List<BlockMetaData> rowGroups = file.rowGroups();
+    if (filters.length == 0
+        || rowGroups.isEmpty()
+        || !configuration.getBoolean(USE_STATISTICS, true)) {
+      return rowGroups;
+    }
+    FilterPredicate conjunction = translate(file.metadata(), timeRules);
+    if (conjunction == null) {
+      return rowGroups;
+    }
+    FilterPredicate predicate = LogicalInverseRewriter.rewrite(conjunction);
+    SchemaCompatibilityValidator.validate(predicate, file.metadata().getSchema());
+    return rowGroups.stream()
+        .filter(rowGroup -> !StatisticsFilter.canDrop(predicate, rowGroup.getColumns()))
+        .toList();
+  }
+
+  private @Nullable FilterPredicate translate(FileMetaData file, TimeRules timeRules) {
+    ParquetFilters translator =
+        new ParquetFilters(
+            file.getSchema(),
+            pushDates,
+            pushTimestamps,
+            pushDecimals,
+            pushStringPredicates,
+            inThreshold,
+            caseSensitive,
+            timeRules.datetimeRebase(file));
+    FilterPredicate conjunction = null;
+    for (Filter filter : filters) {
+      Option<FilterPredicate> predicate = translator.createFilter(filter);
+      if (predicate.isDefined()) {
+        conjunction =
+            conjunction == null ? predicate.get() : FilterApi.and(conjunction, predicate.get());
+      }
+    }
+    return conjunction;
+  }
+}
