@@ -9,12 +9,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** A folder of TPC-H tables in Parquet, one subfolder each. A table is complete or absent. */
 public record TpchData(Path folder) {
   private static final int FILE_MEGABYTES = 100;
+  private static final String SCALE_FILE = "scale.txt";
 
   /** The eight tables, with roughly their size on disk at scale 1. */
   public enum Table {
@@ -45,8 +47,19 @@ public record TpchData(Path folder) {
 
   /** The usual place for one scale's tables: {@code root/sf10}. */
   public static TpchData under(Path root, double scale) {
-    String name = "sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
-    return new TpchData(root.toAbsolutePath().resolve(name));
+    return new TpchData(root.toAbsolutePath().resolve("sf" + format(scale)));
+  }
+
+  public static String format(double scale) {
+    return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+  }
+
+  /** The scale at which this folder was generated, if it was. */
+  public OptionalDouble scale() throws IOException {
+    Path file = folder.resolve(SCALE_FILE);
+    return Files.exists(file)
+        ? OptionalDouble.of(Double.parseDouble(Files.readString(file)))
+        : OptionalDouble.empty();
   }
 
   public Path path(Table table) {
@@ -59,6 +72,8 @@ public record TpchData(Path folder) {
 
   /** Writes the tables that are missing, with Spark's own writer and its defaults. */
   public void generate(SparkSession spark, double scale, PrintStream progress) throws IOException {
+    Files.createDirectories(folder);
+    Files.writeString(folder.resolve(SCALE_FILE), format(scale) + "\n");
     for (Table table : missingTables()) {
       int files = table.files(scale);
       progress.printf(

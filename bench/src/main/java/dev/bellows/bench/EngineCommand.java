@@ -1,0 +1,129 @@
+package dev.bellows.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bellows.bench.result.Json;
+import dev.bellows.bench.worker.DuckDbWorker;
+import dev.bellows.bench.worker.Job;
+import dev.bellows.bench.worker.SparkWorker;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.deploy.SparkSubmit;
+import org.apache.spark.launcher.JavaModuleOptions;
+import org.apache.spark.launcher.SparkLauncher;
+
+/** How each engine's JVM is started. Every setting that could favour one of them is here. */
+record EngineCommand(Project project, Setup setup) {
+  /** DuckDB works in native memory, and its JVM only holds the answers. */
+  private static final long DUCKDB_HEAP_MEBIBYTES = 256;
+
+  ProcessBuilder of(Engine engine) throws IOException, InterruptedException {
+    long memory = setup.memoryMebibytes();
+    return switch (engine) {
+      case SPARK -> submit(project.stockClassPath(), memory, Map.of());
+      case COMET -> comet(false);
+      case COMET_HASH -> comet(true);
+      case DUCKDB -> duckDb();
+      case BELLOWS ->
+          submit(
+              project.stockClassPath(),
+              memory,
+              Map.of("spark.plugins", EmbeddedSpark.PLUGIN),
+              "--jars",
+              project.pluginJar().toUri().toString());
+    };
+  }
+
+  private ProcessBuilder comet(boolean hashJoins) throws IOException, InterruptedException {
+    long half = setup.memoryMebibytes() / 2;
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("spark.plugins", "org.apache.spark.CometPlugin");
+    settings.put(
+        "spark.shuffle.manager",
+        "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager");
+    settings.put("spark.memory.offHeap.enabled", "true");
+    settings.put("spark.memory.offHeap.size", half + "m");
+    settings.put("spark.comet.nativeLoadRequired", "true");
+    settings.put("spark.comet.exec.forceShuffledHashJoin", String.valueOf(hashJoins));
+    // Comet's limit on a build side shrinks with the partition count, and we use few. Lift it.
+    settings.put("spark.comet.exec.forceShuffledHashJoin.maxBuildSize", "0");
+    return submit(classPathWith("comet"), half, settings);
+  }
+
+  private ProcessBuilder duckDb() throws IOException, InterruptedException {
+    List<String> command = java(classPathWith("duckdb"), DUCKDB_HEAP_MEBIBYTES, DuckDbWorker.class);
+    command.add(job());
+    command.add(String.valueOf(setup.threads()));
+    command.add(String.valueOf(setup.memoryMebibytes() - DUCKDB_HEAP_MEBIBYTES));
+    return new ProcessBuilder(command);
+  }
+
+  private ProcessBuilder submit(
+      List<Path> classPath, long heap, Map<String, String> engineSettings, String... options)
+      throws IOException {
+    Map<String, String> settings = new LinkedHashMap<>(engineSettings);
+    settings.put("spark.ui.enabled", "false");
+    settings.put("spark.ui.showConsoleProgress", "false");
+    settings.put("spark.sql.shuffle.partitions", String.valueOf(setup.partitions()));
+    settings.put("spark.scheduler.minRegisteredResourcesRatio", "1");
+    settings.putAll(setup.sparkSettings());
+
+    List<String> command = java(classPath, heap, SparkSubmit.class);
+    command.addAll(List.of("--master", setup.master(), "--class", SparkWorker.class.getName()));
+    command.addAll(List.of(options));
+    settings.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
+    command.addAll(List.of(SparkLauncher.NO_RESOURCE, job()));
+
+    ProcessBuilder process = new ProcessBuilder(command);
+    if (setup.master().startsWith("local")) {
+      process.environment().putIfAbsent("SPARK_LOCAL_IP", "127.0.0.1");
+    }
+    if (setup.localCluster()) {
+      process.environment().put("SPARK_HOME", assembleSparkHome(classPath).toString());
+      process.environment().put("SPARK_SCALA_VERSION", "2.13");
+    }
+    return process;
+  }
+
+  private List<String> java(List<Path> classPath, long heapMebibytes, Class<?> main) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
+    command.add("-Xmx" + heapMebibytes + "m");
+    command.addAll(setup.jvmOptions());
+    command.add("-cp");
+    command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    command.add(main.getName());
+    return command;
+  }
+
+  private List<Path> classPathWith(String peer) throws IOException, InterruptedException {
+    List<Path> classPath = new ArrayList<>(project.stockClassPath());
+    classPath.add(project.fetchPeer(peer));
+    return classPath;
+  }
+
+  private String job() throws IOException {
+    return Json.write(new Job(setup.data().folder().toString(), setup.queries(), setup.passes()));
+  }
+
+  /** A local cluster starts its executors from {@code jars/}, and leaves their logs in work/. */
+  private Path assembleSparkHome(List<Path> classPath) throws IOException {
+    Path home = setup.logFolder().resolve("spark-home");
+    FileUtils.deleteDirectory(home.toFile());
+    Path jars = Files.createDirectories(home.resolve("jars"));
+    for (Path jar : classPath) {
+      if (Files.isRegularFile(jar)) {
+        Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
+      }
+    }
+    return home;
+  }
+}

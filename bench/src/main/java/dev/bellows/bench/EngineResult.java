@@ -1,0 +1,33 @@
+package dev.bellows.bench;
+
+import dev.bellows.bench.result.Execution;
+import dev.bellows.bench.result.QueryRun;
+import dev.bellows.bench.tpch.TpchQuery;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * One engine's share of a benchmark.
+ *
+ * @param problems whatever makes its times invalid; empty if all is well
+ */
+public record EngineResult(Engine engine, List<QueryRun> runs, List<String> problems) {
+  /** The time that these queries took together in one pass. NaN if one did not finish. */
+  double seconds(List<TpchQuery> queries, int pass) {
+    return queries.stream().mapToDouble(query -> seconds(query, pass)).sum();
+  }
+
+  long peakBytes() {
+    return runs.stream().mapToLong(QueryRun::peakBytes).max().orElse(0);
+  }
+
+  private double seconds(TpchQuery query, int pass) {
+    return runs.stream()
+        .filter(run -> run.query().equals(query) && run.pass() == pass)
+        .map(QueryRun::execution)
+        .filter(Objects::nonNull)
+        .mapToDouble(Execution::seconds)
+        .findFirst()
+        .orElse(Double.NaN);
+  }
+}

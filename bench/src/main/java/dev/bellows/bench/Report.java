@@ -1,0 +1,109 @@
+package dev.bellows.bench;
+
+import dev.bellows.bench.tpch.TpchQuery;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** The benchmark's tables: one for the cold pass and, if there were more, one for the last. */
+public record Report(Setup setup, List<EngineResult> results) {
+  private record Column(
+      String title, String format, ToDoubleFunction<List<TpchQuery>> valueOfQueries) {
+    String cell(List<TpchQuery> queries) {
+      return number(format, valueOfQueries.applyAsDouble(queries));
+    }
+  }
+
+  public List<String> problems() {
+    return results.stream().flatMap(result -> result.problems().stream()).toList();
+  }
+
+  public void print(PrintStream out) {
+    out.printf(
+        "%nTPC-H in %s%n%s, %d shuffle partitions, %d MB for each engine, Java %s%n",
+        setup.data().folder(),
+        setup.master(),
+        setup.partitions(),
+        setup.memoryMebibytes(),
+        System.getProperty("java.version"));
+    out.printf("%nCold: seconds, in the first pass of a fresh JVM%n");
+    times(1).print(out);
+    if (setup.passes() > 1) {
+      out.printf("%nWarm: seconds, in pass %d%n", setup.passes());
+      times(setup.passes()).print(out);
+    }
+    out.printf("%nPeak resident memory%s%n", setup.localCluster() ? " of the driver" : "");
+    memory().print(out);
+    out.println();
+    if (problems().isEmpty()) {
+      out.println("Every answer matches stock Spark's.");
+    }
+    problems().forEach(problem -> out.println("FAILED " + problem));
+  }
+
+  private TextTable times(int pass) {
+    List<Column> columns = columns(pass);
+    TextTable table = new TextTable(column -> column > 0);
+    table.add(row("query", columns, Column::title));
+    for (TpchQuery query : setup.queries()) {
+      table.add(row(query.name(), columns, column -> column.cell(List.of(query))));
+    }
+    table.add(row("total", columns, column -> column.cell(setup.queries())));
+    return table;
+  }
+
+  private List<Column> columns(int pass) {
+    List<Column> columns = new ArrayList<>();
+    for (EngineResult result : results) {
+      columns.add(
+          new Column(result.engine().toString(), "%.2f", queries -> result.seconds(queries, pass)));
+    }
+    Optional<EngineResult> bellows = fastest(pass, Engine.BELLOWS);
+    if (bellows.isPresent()) {
+      fastest(pass, Engine.SPARK)
+          .ifPresent(peer -> columns.add(speedup(bellows.get(), peer, pass)));
+      fastest(pass, Engine.COMET, Engine.COMET_HASH)
+          .ifPresent(peer -> columns.add(speedup(bellows.get(), peer, pass)));
+    }
+    return columns;
+  }
+
+  private static Column speedup(EngineResult bellows, EngineResult peer, int pass) {
+    return new Column(
+        peer.engine() + "/bellows",
+        "%.2fx",
+        queries -> peer.seconds(queries, pass) / bellows.seconds(queries, pass));
+  }
+
+  /** Of these engines, the one with the lowest total. NaN, for one that failed, sorts last. */
+  private Optional<EngineResult> fastest(int pass, Engine... engines) {
+    return results.stream()
+        .filter(result -> List.of(engines).contains(result.engine()))
+        .min(Comparator.comparingDouble(result -> result.seconds(setup.queries(), pass)));
+  }
+
+  private TextTable memory() {
+    TextTable table = new TextTable(column -> column > 0);
+    for (EngineResult result : results) {
+      double gibibytes = result.peakBytes() == 0 ? Double.NaN : result.peakBytes() / 0x1p30;
+      table.add(List.of(result.engine().toString(), number("%.2f GB", gibibytes)));
+    }
+    return table;
+  }
+
+  private static List<String> row(
+      String label, List<Column> columns, Function<Column, String> cell) {
+    List<String> row = new ArrayList<>(List.of(label));
+    columns.stream().map(cell).forEach(row::add);
+    return row;
+  }
+
+  private static String number(String format, double value) {
+    return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, format, value);
+  }
+}
