@@ -100,6 +100,12 @@ API CUresult cuDriverGetVersion(int* version) {
   return CUDA_SUCCESS;
 }
 
+// The real NVRTC calls this in whatever driver it finds, and crashes if the symbol is absent.
+API CUresult cuGetExportTable(const void** table, const CUuuid*) {
+  *table = nullptr;
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
 API CUresult cuDeviceGetCount(int* count) { return answer(0, count, 1); }
 
 API CUresult cuDeviceGet(CUdevice* device, int ordinal) { return answer(ordinal, device, 0); }
