@@ -163,6 +163,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
+              <executable>${java.home}/bin/javac</executable>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">

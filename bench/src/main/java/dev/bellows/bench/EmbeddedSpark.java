@@ -1,5 +1,7 @@
 package dev.bellows.bench;
 
+import dev.bellows.bench.tpch.TpchData;
+import java.io.IOException;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
@@ -10,7 +12,16 @@ public final class EmbeddedSpark {
 
   private EmbeddedSpark() {}
 
-  public static SparkSession stock() {
+  /** Writes whichever tables are missing, starting a stock Spark only if there are any. */
+  public static void generate(TpchData data, double scale) throws IOException {
+    if (!data.missingTables().isEmpty()) {
+      try (SparkSession spark = stock()) {
+        data.generate(spark, scale, System.err);
+      }
+    }
+  }
+
+  static SparkSession stock() {
     return builder().getOrCreate();
   }
 
@@ -21,6 +32,7 @@ public final class EmbeddedSpark {
     return builder.getOrCreate();
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private static SparkSession.Builder builder() {
     // The catalog lasts as long as the JVM, so its managed tables must not outlive it either.
     String warehouse =

@@ -41,9 +41,8 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     DataOptions.Choice choice = dataOptions.choose(DEFAULT_SCALE);
     System.err.println("Starting Spark");
+    EmbeddedSpark.generate(choice.data(), choice.scale());
     try (SparkSession spark = EmbeddedSpark.withBellows(Map.of())) {
-      spark.conf().set(ENABLED, false);
-      choice.data().generate(spark, choice.scale(), System.err);
       choice.data().createViews(spark);
       List<Trial> warmUp = round(spark, "Warming up");
       List<Trial> timed = round(spark, "Timing");

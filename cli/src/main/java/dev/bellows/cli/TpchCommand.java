@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.network.util.JavaUtils;
-import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -88,11 +87,7 @@ final class TpchCommand implements Callable<Integer> {
     }
     DataOptions.Choice choice = dataOptions.choose(1);
     Setup setup = setup(choice.data());
-    if (!choice.data().missingTables().isEmpty()) {
-      try (SparkSession spark = EmbeddedSpark.stock()) {
-        choice.data().generate(spark, choice.scale(), System.err);
-      }
-    }
+    EmbeddedSpark.generate(choice.data(), choice.scale());
     Benchmark benchmark = new Benchmark(Project.current(), setup, System.err);
     Report report = new Report(setup, benchmark.run(EnumSet.copyOf(engines)));
     report.print(System.out);

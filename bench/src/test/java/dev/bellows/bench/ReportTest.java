@@ -1,0 +1,65 @@
+package dev.bellows.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.bench.result.Answer;
+import dev.bellows.bench.result.Execution;
+import dev.bellows.bench.result.FinalPlan;
+import dev.bellows.bench.result.QueryRun;
+import dev.bellows.bench.tpch.TpchData;
+import dev.bellows.bench.tpch.TpchQuery;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  private static final TpchQuery QUERY = new TpchQuery(1);
+
+  @Test
+  void eachPassIsComparedWithTheCometThatWasFasterInIt() {
+    assertThat(
+            lines(
+                result(Engine.SPARK, 12, 8),
+                result(Engine.COMET, 4, 3),
+                result(Engine.COMET_HASH, 5, 2.5),
+                result(Engine.BELLOWS, 2, 1)))
+        .containsSubsequence(
+            "query spark comet comet-hash bellows spark/bellows comet/bellows",
+            "total 12.00 4.00 5.00 2.00 6.00x 2.00x",
+            "query spark comet comet-hash bellows spark/bellows comet-hash/bellows",
+            "total 8.00 3.00 2.50 1.00 8.00x 2.50x",
+            "bellows 2.00 GB",
+            "Every answer matches stock Spark's.");
+  }
+
+  @Test
+  void anEngineThatFailedHasNoTotalAndIsNotTheFastest() {
+    EngineResult failed = new EngineResult(Engine.COMET, List.of(), List.of("comet: crashed"));
+    assertThat(lines(failed, result(Engine.COMET_HASH, 6, 3), result(Engine.BELLOWS, 2, 1)))
+        .contains("total - 6.00 2.00 3.00x", "FAILED comet: crashed")
+        .noneMatch(line -> line.startsWith("Every answer"));
+  }
+
+  private static EngineResult result(Engine engine, double cold, double warm) {
+    return new EngineResult(engine, List.of(run(1, cold), run(2, warm)), List.of());
+  }
+
+  private static QueryRun run(int pass, double seconds) {
+    Answer empty = new Answer(List.of(), List.of(), List.of());
+    return new QueryRun(
+        QUERY, pass, new Execution(seconds, empty, FinalPlan.NONE), null, (long) pass << 30);
+  }
+
+  private static List<String> lines(EngineResult... results) {
+    TpchData data = new TpchData(Path.of("data"));
+    Setup setup =
+        new Setup(data, List.of(QUERY), 2, "local[2]", 1024, 16, Map.of(), List.of(), Map.of());
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    new Report(setup, List.of(results)).print(new PrintStream(text, true, UTF_8));
+    return text.toString(UTF_8).lines().map(line -> line.replaceAll(" +", " ")).toList();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.bellows.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.bellows.bench.Benchmark;
+import dev.bellows.bench.EmbeddedSpark;
+import dev.bellows.bench.Engine;
+import dev.bellows.bench.EngineResult;
+import dev.bellows.bench.Project;
+import dev.bellows.bench.Setup;
+import dev.bellows.bench.tpch.TpchData;
+import dev.bellows.bench.tpch.TpchQuery;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The packaged jar, submitted with --jars to a JVM of its own. The benchmark reports a wrong
+ * answer, a failed query or a stock operator as a problem.
+ */
+class TpchTest {
+  private static final String LOCAL = "local[2]";
+  private static final String CLUSTER = "local-cluster[2,1,1024]";
+  private static final List<TpchQuery> GPU_QUERIES = List.of(new TpchQuery(1), new TpchQuery(6));
+  private static final Map<String, String> ON_GPU = Map.of("spark.bellows.device", "gpu");
+
+  /** Kept after a failure, for the engines' logs. */
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  static Path folder;
+
+  private static TpchData tiny;
+
+  /** At this scale every query finds rows, so that none passes by being empty. */
+  @BeforeAll
+  static void generateTinyTables() throws IOException {
+    tiny = generate(0.02);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void allQueriesRunWhollyInBellows(String adaptive) throws Exception {
+    Map<String, String> settings = Map.of("spark.sql.adaptive.enabled", adaptive);
+    EngineResult result = run(tiny, TpchQuery.all(), LOCAL, settings, Map.of());
+    assertThat(result.problems()).isEmpty();
+    assertThat(result.runs())
+        .hasSize(TpchQuery.COUNT)
+        .allSatisfy(run -> assertThat(run.execution().answer().rows()).isNotEmpty());
+  }
+
+  /**
+   * Tiny tables would all be broadcast, so this run forbids that to send joins through shuffles.
+   */
+  @Test
+  void allQueriesRunOnAClusterWithShuffledJoins() throws Exception {
+    Map<String, String> settings = Map.of("spark.sql.autoBroadcastJoinThreshold", "10k");
+    assertThat(run(tiny, TpchQuery.all(), CLUSTER, settings, Map.of()).problems()).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void scaleOneRunsOnAClusterOfSmallExecutors() throws Exception {
+    assertThat(run(generate(1), TpchQuery.all(), CLUSTER, Map.of(), Map.of()).problems()).isEmpty();
+  }
+
+  @Test
+  void queriesOneAndSixRunOnTheGpu() throws Exception {
+    Map<String, String> environment = Map.of("LD_LIBRARY_PATH", buildCudaStandIn());
+    EngineResult result = run(tiny, GPU_QUERIES, LOCAL, ON_GPU, environment);
+    assertThat(result.problems()).isEmpty();
+    assertThat(result.runs())
+        .hasSize(2)
+        .allSatisfy(run -> assertThat(run.execution().plan().gpuRows()).isPositive());
+  }
+
+  @Test
+  void askingForAGpuThatIsNotThereFailsAtStartUp() throws Exception {
+    assumeFalse(Files.exists(Path.of("/dev/nvidiactl")), "this machine has a GPU");
+    EngineResult result = run(tiny, GPU_QUERIES, LOCAL, ON_GPU, Map.of("LD_LIBRARY_PATH", ""));
+    assertThat(result.runs()).isEmpty();
+    assertThat(result.problems()).first().asString().contains("libcuda");
+  }
+
+  private static String buildCudaStandIn() throws IOException, InterruptedException {
+    if (!Boolean.parseBoolean(System.getenv("BELLOWS_REQUIRE_ALL_TESTS"))) {
+      assumeTrue(Outcome.of("sh", "-c", "command -v g++").status() == 0, "g++ is not installed");
+    }
+    Outcome build =
+        Outcome.of(Project.current().root().resolve("tools/cuda-stand-in/build").toString());
+    assertThat(build.status()).as(build.errors()).isZero();
+    return build.output().lines().reduce((first, second) -> second).orElseThrow();
+  }
+
+  private static TpchData generate(double scale) throws IOException {
+    TpchData data = TpchData.under(folder, scale);
+    EmbeddedSpark.generate(data, scale);
+    return data;
+  }
+
+  private static EngineResult run(
+      TpchData data,
+      List<TpchQuery> queries,
+      String master,
+      Map<String, String> settings,
+      Map<String, String> environment)
+      throws IOException, InterruptedException {
+    Setup setup = new Setup(data, queries, 1, master, 1024, 16, settings, List.of(), environment);
+    return new Benchmark(Project.current(), setup, System.err).run(Set.of(Engine.BELLOWS)).get(0);
+  }
+}
