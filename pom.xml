@@ -134,9 +134,12 @@
   </build>
 
   <profiles>
-    <!-- mvn -Plint test-compile -->
+    <!-- Used by `./bellows lint` and `./bellows format`. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -165,7 +168,6 @@
               <fork>true</fork>
               <executable>${java.home}/bin/javac</executable>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
