@@ -3,17 +3,21 @@ package dev.bellows.parquet;
 import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.parquet.encoding.ByteCursor;
+import dev.bellows.parquet.encoding.RunLengthDecoder;
 import dev.bellows.parquet.encoding.ValueDecoder;
 import dev.bellows.parquet.encoding.ValueDecoders;
 import dev.bellows.parquet.input.Buffers;
 import dev.bellows.parquet.page.DictionaryPage;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
 /** One column chunk's dictionary. Numbers are looked up in it, and byte strings keep their ids. */
 final class ChunkDictionary {
   private final Words entries;
+
+  /** What each id decodes to: its value if that is a one-word number, and otherwise itself. */
+  private final long[] table;
 
   /** Present for byte strings, unless the dictionary is empty. */
   final @Nullable Dictionary strings;
@@ -28,6 +32,10 @@ final class ChunkDictionary {
       entries.convert(0, page.entries(), decoder.bytes());
     }
     strings = keepsBytes ? new Dictionary(values.bytes(), entries.low) : null;
+    table =
+        keepsBytes || entries.isWide()
+            ? LongStream.range(0, page.entries()).toArray()
+            : entries.low;
   }
 
   private static ByteCursor ownedCopy(ByteCursor borrowed) {
@@ -37,23 +45,12 @@ final class ChunkDictionary {
     return new ByteCursor(bytes, 0, size);
   }
 
-  /** Replaces the ids of numbers with their values, and checks the ids of byte strings. */
-  void resolve(Words ids, int from, int to) {
-    if (strings == null) {
-      ids.lookUp(entries, from, to);
-    } else {
-      checkIds(ids.low, from, to);
-    }
+  /** A decoder for a page of ids, whose output {@link #finish} completes. */
+  ValueDecoder decoder(ByteCursor ids) {
+    return RunLengthDecoder.ofIds(ids, table);
   }
 
-  private void checkIds(long[] ids, int from, int to) {
-    long lastId = entries.low.length - 1L;
-    long signs = 0;
-    for (int i = from; i < to; i++) {
-      signs |= lastId - ids[i];
-    }
-    if (signs < 0) {
-      throw new ParquetDecodingException("An id lies outside its dictionary");
-    }
+  void finish(Words decoded, int from, int to) {
+    decoded.lookUpIfWide(entries, from, to);
   }
 }

@@ -21,7 +21,7 @@ final class DefinitionLevels {
     if (page.levels() == null) {
       return null;
     }
-    RunLengthDecoder levels = new RunLengthDecoder(page.levels(), 1);
+    RunLengthDecoder levels = RunLengthDecoder.ofBits(page.levels());
     return levels.startsWithRepeats(1, page.rows()) ? null : new DefinitionLevels(levels, scratch);
   }
 

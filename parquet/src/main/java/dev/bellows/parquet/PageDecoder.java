@@ -91,7 +91,10 @@ final class PageDecoder {
       return;
     }
     if (values == null) {
-      values = decoders.create(page.encoding(), page.values());
+      values =
+          dictionary == null
+              ? decoders.create(page.encoding(), page.values())
+              : dictionary.decoder(page.values());
     }
     if (indexes == null) {
       values.read(shift, out.low, from, to);
@@ -101,7 +104,7 @@ final class PageDecoder {
     if (dictionary == null) {
       out.convert(from, to, values.bytes());
     } else {
-      dictionary.resolve(out, from, to);
+      dictionary.finish(out, from, to);
     }
   }
 }

@@ -139,6 +139,7 @@ public final class ParquetFile implements Closeable {
     return switch (encoding) {
       // The footer lists the encodings of levels among those of values.
       case RLE, BIT_PACKED -> true;
+      case PLAIN_DICTIONARY, RLE_DICTIONARY -> true;
       // Early writers let a page's first string share a prefix with the page before.
       case DELTA_BYTE_ARRAY ->
           !CorruptDeltaByteArrays.requiresSequentialReads(

@@ -31,18 +31,19 @@ final class Words {
     }
   }
 
-  /** Turns the ids in {@link #low} into values. The arrays' bounds catch a corrupt id. */
-  void lookUp(Words dictionary, int from, int to) {
-    if (high != null && dictionary.high != null) {
-      lookUp(dictionary.high, high, from, to);
-    }
-    lookUp(dictionary.low, low, from, to);
+  boolean isWide() {
+    return high != null;
   }
 
-  private void lookUp(long[] entries, long[] out, int from, int to) {
-    long[] ids = low;
+  /** Turns the ids in {@link #low} into values, if those take two words. */
+  void lookUpIfWide(Words dictionary, int from, int to) {
+    if (high == null || dictionary.high == null) {
+      return;
+    }
     for (int i = from; i < to; i++) {
-      out[i] = entries[(int) ids[i]];
+      int id = (int) low[i];
+      low[i] = dictionary.low[id];
+      high[i] = dictionary.high[id];
     }
   }
 

@@ -65,8 +65,13 @@ public final class ByteCursor {
   }
 
   long readVariableLong() {
-    long value = 0;
-    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+    int first = readByte();
+    return first < 0x80 ? first : readRestOfVariableLong(first & 0x7F);
+  }
+
+  private long readRestOfVariableLong(long lowBits) {
+    long value = lowBits;
+    for (int shift = 7; shift < Long.SIZE; shift += 7) {
       int next = readByte();
       value |= (long) (next & 0x7F) << shift;
       if (next < 0x80) {
@@ -76,7 +81,7 @@ public final class ByteCursor {
     throw new ParquetDecodingException("A variable-length number has over 64 bits");
   }
 
-  int readCount() {
+  public int readCount() {
     long count = readVariableLong();
     if (count < 0 || count > Integer.MAX_VALUE) {
       throw new ParquetDecodingException("A count is out of range: " + count);

@@ -1,33 +1,49 @@
 package dev.bellows.parquet.encoding;
 
-import java.util.Arrays;
 import org.apache.parquet.io.ParquetDecodingException;
 
-/** Parquet's mix of repeated and bit-packed runs, which holds levels, ids and booleans. */
+/**
+ * Parquet's mix of repeated and bit-packed runs, which holds levels, booleans and dictionary ids.
+ * Each number comes out as its entry in a table, whose bounds catch a corrupt one.
+ */
 public final class RunLengthDecoder implements ValueDecoder {
+  private static final long[] BITS = {0, 1};
   private static final int NOT_PACKED = -1;
+  private static final int GROUP = 8;
 
   private final ByteCursor cursor;
   private final int width;
+  private final long[] table;
   private int runStart;
   private int runEnd;
   private int packedOffset = NOT_PACKED;
-  private long repeatedValue;
+  private int repeated;
 
-  public RunLengthDecoder(ByteCursor cursor, int width) {
-    if (width > Integer.SIZE) {
-      throw new ParquetDecodingException("Runs cannot hold values of " + width + " bits");
-    }
+  private RunLengthDecoder(ByteCursor cursor, int width, long[] table) {
     this.cursor = cursor;
     this.width = width;
-    // Values of no bits are all zero, whatever runs follow.
+    this.table = table;
+    // Numbers of no bits are all zero, whatever runs follow.
     this.runEnd = width == 0 ? Integer.MAX_VALUE : 0;
   }
 
-  /** Whether the first run alone shows that the first {@code count} values are {@code value}. */
-  public boolean startsWithRepeats(long value, int count) {
+  public static RunLengthDecoder ofBits(ByteCursor runs) {
+    return new RunLengthDecoder(runs, 1, BITS);
+  }
+
+  /** Ids are stored as [width:8][runs]. */
+  public static RunLengthDecoder ofIds(ByteCursor ids, long[] table) {
+    int width = ids.readByte();
+    if (width > Integer.SIZE) {
+      throw new ParquetDecodingException("Dictionary ids cannot have " + width + " bits");
+    }
+    return new RunLengthDecoder(ids, width, table);
+  }
+
+  /** Whether the first run alone shows that the first {@code count} numbers are {@code number}. */
+  public boolean startsWithRepeats(int number, int count) {
     seek(0);
-    return packedOffset == NOT_PACKED && repeatedValue == value && runEnd >= count;
+    return packedOffset == NOT_PACKED && repeated == number && runEnd >= count;
   }
 
   @Override
@@ -36,12 +52,51 @@ public final class RunLengthDecoder implements ValueDecoder {
       seek(done + shift);
       int end = Math.min(to + shift, runEnd) - shift;
       if (packedOffset == NOT_PACKED) {
-        Arrays.fill(out, done, end, repeatedValue);
+        fill(table[repeated], out, done, end, to);
       } else {
-        BitPacking.unpack(bytes(), packedOffset, width, shift - runStart, out, done, end);
+        unpack(shift - runStart, out, done, end);
       }
       done = end;
     }
+  }
+
+  /** Most runs are short, so two groups are written blindly if they stay below {@code limit}. */
+  private static void fill(long value, long[] out, int from, int to, int limit) {
+    int done = from;
+    if (limit - from >= 2 * GROUP) {
+      for (int i = 0; i < 2 * GROUP; i++) {
+        out[from + i] = value;
+      }
+      done += 2 * GROUP;
+    }
+    for (int i = done; i < to; i++) {
+      out[i] = value;
+    }
+  }
+
+  private void unpack(int shift, long[] out, int from, int to) {
+    if (width > BitPacking.WIDEST_IN_GROUPS) {
+      unpackSingly(shift, out, from, to);
+      return;
+    }
+    int groupsFrom = Math.min(to, from + (-(from + shift) & (GROUP - 1)));
+    int groupsTo = groupsFrom + ((to - groupsFrom) & -GROUP);
+    int offset = packedOffset + ((groupsFrom + shift) >>> 3) * width;
+    BitPacking.lookUpGroups(bytes(), offset, width, table, out, groupsFrom, groupsTo);
+    if (groupsTo - groupsFrom < to - from) {
+      unpackSingly(shift, out, from, groupsFrom);
+      unpackSingly(shift, out, groupsTo, to);
+    }
+  }
+
+  private void unpackSingly(int shift, long[] out, int from, int to) {
+    for (int i = from; i < to; i++) {
+      out[i] = packed(i + shift);
+    }
+  }
+
+  private long packed(int indexInRun) {
+    return table[(int) BitPacking.get(bytes(), packedOffset, width, indexInRun)];
   }
 
   @Override
@@ -53,16 +108,15 @@ public final class RunLengthDecoder implements ValueDecoder {
   }
 
   private int gatherFromRun(int[] indexes, int shift, long[] out, int from, int to) {
-    byte[] bytes = bytes();
     int length = runEnd - runStart;
     int i = from;
     if (packedOffset == NOT_PACKED) {
       for (; i < to && indexes[i] + shift < length; i++) {
-        out[i] = repeatedValue;
+        out[i] = table[repeated];
       }
     } else {
       for (; i < to && indexes[i] + shift < length; i++) {
-        out[i] = BitPacking.get(bytes, packedOffset, width, indexes[i] + shift);
+        out[i] = packed(indexes[i] + shift);
       }
     }
     return i;
@@ -79,10 +133,7 @@ public final class RunLengthDecoder implements ValueDecoder {
 
   private long startRepeated(long length) {
     packedOffset = NOT_PACKED;
-    repeatedValue = cursor.readUnsigned((width + 7) / Byte.SIZE);
-    if (repeatedValue >>> width != 0) {
-      throw new ParquetDecodingException("A repeated value has over " + width + " bits");
-    }
+    repeated = (int) cursor.readUnsigned((width + 7) >>> 3);
     return length;
   }
 
@@ -90,7 +141,7 @@ public final class RunLengthDecoder implements ValueDecoder {
   private long startPacked(long groups) {
     long size = Math.min(groups * width, cursor.remaining());
     packedOffset = cursor.take(size);
-    return size == groups * width ? groups * 8 : size * Byte.SIZE / width;
+    return size == groups * width ? groups * GROUP : size * Byte.SIZE / width;
   }
 
   @Override

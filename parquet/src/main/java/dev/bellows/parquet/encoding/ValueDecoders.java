@@ -23,11 +23,10 @@ public final class ValueDecoders {
     return encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
   }
 
-  /** Whether values of this type, in this encoding, can be decoded. */
+  /** Whether values of this type, in this encoding, can be decoded without a dictionary. */
   public static boolean supports(PrimitiveTypeName type, Encoding encoding) {
     return switch (encoding) {
       case PLAIN -> true;
-      case PLAIN_DICTIONARY, RLE_DICTIONARY -> type != PrimitiveTypeName.BOOLEAN;
       case RLE -> type == PrimitiveTypeName.BOOLEAN;
       case DELTA_BINARY_PACKED ->
           type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64;
@@ -38,14 +37,12 @@ public final class ValueDecoders {
     };
   }
 
-  /** For a dictionary encoding, the decoder gives ids. */
   public ValueDecoder create(Encoding encoding, ByteCursor data) {
     if (!supports(type.getPrimitiveTypeName(), encoding)) {
       throw new ParquetDecodingException("Cannot decode " + encoding + " in " + type);
     }
     return switch (encoding) {
-      case PLAIN_DICTIONARY, RLE_DICTIONARY -> new RunLengthDecoder(data, data.readByte());
-      case RLE -> new RunLengthDecoder(data.split(data.readInt()), 1);
+      case RLE -> RunLengthDecoder.ofBits(data.split(data.readInt()));
       case DELTA_BINARY_PACKED -> new DeltaIntegerDecoder(data, integerBits(), scratch);
       case DELTA_LENGTH_BYTE_ARRAY -> new DeltaLengthDecoder(data, scratch);
       case DELTA_BYTE_ARRAY -> new DeltaPrefixDecoder(data, scratch, rebuiltStrings);

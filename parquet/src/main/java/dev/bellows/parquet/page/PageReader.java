@@ -16,6 +16,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 
 /** Walks the pages of one flat column's chunks. Of a page that is passed, it reads the header. */
@@ -33,6 +34,7 @@ public final class PageReader {
 
   private CompressionCodecName codec = CompressionCodecName.UNCOMPRESSED;
   private boolean optional;
+  private boolean holdsLongs;
   private long chunkEnd;
   private long chunkRows;
   private long largestPage;
@@ -48,6 +50,7 @@ public final class PageReader {
   public void start(ColumnChunkMetaData chunk) {
     codec = chunk.getCodec();
     optional = chunk.getPrimitiveType().isRepetition(Repetition.OPTIONAL);
+    holdsLongs = chunk.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT64;
     chunkEnd = chunk.getStartingPos() + chunk.getTotalSize();
     chunkRows = chunk.getValueCount();
     largestPage = Math.max(chunk.getTotalUncompressedSize(), UNSUSPICIOUS_PAGE_SIZE);
@@ -102,7 +105,8 @@ public final class PageReader {
     check(
         encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY,
         "A dictionary is not in the plain encoding");
-    ByteCursor values = decompress(readBody(header), header.getUncompressed_page_size());
+    ByteCursor values =
+        decompress(readBody(header), header.getUncompressed_page_size(), Encoding.PLAIN);
     // An entry takes at least a byte, which bounds what a false count can allocate.
     values.require(details.getNum_values());
     return new DictionaryPage(details.getNum_values(), values);
@@ -110,7 +114,8 @@ public final class PageReader {
 
   private DataPage readVersion1(PageHeader header, long firstRow) throws IOException {
     DataPageHeader details = header.getData_page_header();
-    ByteCursor body = decompress(readBody(header), header.getUncompressed_page_size());
+    ByteCursor body =
+        decompress(readBody(header), header.getUncompressed_page_size(), details.getEncoding());
     ByteCursor levels = null;
     if (optional) {
       check(details.getDefinition_level_encoding() == Encoding.RLE, "Levels are not in runs");
@@ -127,7 +132,8 @@ public final class PageReader {
     int levelsSize = header.getCompressed_page_size() - body.remaining();
     ByteCursor values =
         details.isIs_compressed()
-            ? decompress(body, header.getUncompressed_page_size() - levelsSize)
+            ? decompress(
+                body, header.getUncompressed_page_size() - levelsSize, details.getEncoding())
             : body;
     return new DataPage(
         firstRow, details.getNum_values(), optional ? levels : null, details.getEncoding(), values);
@@ -146,14 +152,20 @@ public final class PageReader {
     return new ByteCursor(window.bytes(), offset, size);
   }
 
-  private ByteCursor decompress(ByteCursor body, int size) throws IOException {
+  private ByteCursor decompress(ByteCursor body, int size, Encoding encoding) throws IOException {
     if (codec == CompressionCodecName.UNCOMPRESSED) {
       return body;
     }
+    if (size == 0) {
+      // Writers differ on whether to compress nothing at all.
+      return body.split(0);
+    }
     long possible = Math.min(largestPage, body.remaining() * Decompressor.largestExpansion(codec));
-    check(size >= 0 && size <= possible, "A page claims an impossible size");
+    check(size > 0 && size <= possible, "A page claims an impossible size");
     decompressed = Buffers.atLeast(decompressed, size);
-    if (size > 0) {
+    if (codec == CompressionCodecName.SNAPPY && holdsLongs && encoding == Encoding.PLAIN) {
+      WordSnappy.decompress(body, decompressed, size);
+    } else {
       decompressor.decompress(codec, body, decompressed, size);
     }
     return new ByteCursor(decompressed, 0, size);

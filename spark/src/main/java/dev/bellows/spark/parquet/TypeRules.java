@@ -83,7 +83,8 @@ final class TypeRules {
     return switch (stored.getPrimitiveTypeName()) {
       case INT32 -> Conversion.NONE;
       case INT64 -> fitsInt ? Conversion.TO_INT : Conversion.NONE;
-      case BINARY -> Conversion.FROM_BINARY_DECIMAL;
+      // Spark's reader can fail on variable-length decimals that fit a long.
+      case BINARY -> when(!fitsLong, Conversion.FROM_BINARY_DECIMAL);
       // From 9 to 15 bytes, Spark keeps only some of the bits of a decimal that fits a long.
       case FIXED_LEN_BYTE_ARRAY ->
           when(!fitsLong || size <= Long.BYTES || size == 16, Conversion.FROM_BINARY_DECIMAL);
