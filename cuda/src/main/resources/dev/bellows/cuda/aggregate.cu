@@ -42,8 +42,9 @@ extern "C" __global__ void reduce_rows(const Batch* __restrict__ batch, const u3
 extern "C" __global__ void finish_groups(const Batch* __restrict__ batch, u64* states, i64 groups,
                                          const ResultColumn* __restrict__ results) {
   FOR_EACH(group, groups) {
+    State state = {states + group, groups};
 #define FINISH(index, word, ...) \
-  store(results[index], group, __VA_ARGS__::result(*batch, State{states + group, groups}.from(word)));
+  store(results[index], group, __VA_ARGS__::result(*batch, state.from(word)));
     REDUCTIONS(FINISH)
   }
 }

@@ -28,11 +28,12 @@ struct ResultColumn {
   u8* nulls;
 };
 
-// A null's words are 0. A byte string's word is a slice of `bytes`.
+// A null's words are 0. A byte string's word is a slice of `bytes`. The flag has the type through
+// which programs read it.
 struct Value {
   i64 word;
   i64 high;
-  bool isNull;
+  i8 isNull;
   Array bytes;
 };
 
@@ -84,5 +85,5 @@ DEVICE Value evaluate(const Batch& batch, const Column& literals, Array sliced, 
               {nulls}, {bytes})) {
     return giveUp(batch);
   }
-  return {word, word >> 63, isNull != 0, sliced};
+  return {word, word >> 63, isNull, sliced};
 }

@@ -35,7 +35,9 @@ INTEGER_OPERATIONS(i64, u64, 64)
 
 // Through the bits, because a GPU's own negation may replace a NaN.
 DEVICE float negate(float a) { return __int_as_float(__float_as_int(a) ^ 1u << 31); }
-DEVICE double negate(double a) { return __longlong_as_double(__double_as_longlong(a) ^ 1ull << 63); }
+DEVICE double negate(double a) {
+  return __longlong_as_double(__double_as_longlong(a) ^ 1ull << 63);
+}
 
 template <class T>
 DEVICE i32 compare(T a, T b, i32 unordered) {

@@ -120,7 +120,8 @@ DEVICE i32 orderIntegers(Value a, Value b) {
 }
 
 DEVICE i32 orderFloats(Value a, Value b) {
-  return compare(floatRank(__longlong_as_double(a.word)), floatRank(__longlong_as_double(b.word)), 0);
+  i64 left = floatRank(__longlong_as_double(a.word));
+  return compare(left, floatRank(__longlong_as_double(b.word)), 0);
 }
 
 DEVICE i32 orderBytes(Value a, Value b) { return bytesCompare(a.bytes, a.word, b.bytes, b.word); }

@@ -95,7 +95,7 @@ class GpusTest {
     "BELLOWS_CUDA_HOME, prefix, prefix/lib/libnvrtc.so.13",
     "CONDA_PREFIX, conda, conda/lib/libnvrtc.so.13",
     "VIRTUAL_ENV, env, env/lib/python3.11/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
-    "PYSPARK_PYTHON, env/bin/python, env/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "PYSPARK_PYTHON, env/bin/python, env/lib/python3/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
     "UNRELATED, none, usr/local/cuda-13.0/lib64/libnvrtc.so.13",
     "UNRELATED, none, usr/lib/x86_64-linux-gnu/libnvrtc.so.12"
   })

@@ -29,13 +29,13 @@ class StandInTest {
       """
       typedef unsigned long long u64;
       extern "C" __global__ void overrun(u64* words) { words[4] = 1; }
-      extern "C" __global__ void misalign(char* bytes) { *bytes = *(u64*)(bytes + threadIdx.x % 2); }
+      extern "C" __global__ void misalign(char* at) { *at = *(u64*)(at + threadIdx.x % 2); }
       extern "C" __global__ void overflow(long long* words) { words[0] *= words[1]; }
       extern "C" __global__ void diverge(u64* words) {
         if (threadIdx.x == 0) __syncthreads(); else words[0] = __ballot_sync(0xffffffff, 1);
       }
       extern "C" __global__ void count(u64* words) { atomicAdd(words, 1ull); }
-      extern "C" __global__ void arrive(u64* words) { words[1 + atomicAdd(words, 1ull)] = threadIdx.x; }
+      extern "C" __global__ void arrive(u64* log) { log[1 + atomicAdd(log, 1ull)] = threadIdx.x; }
       extern "C" __global__ void peek(u64* words) {
         __shared__ u64 shared[2];
         words[0] = shared[threadIdx.x % 2];

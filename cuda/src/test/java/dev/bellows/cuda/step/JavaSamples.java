@@ -7,6 +7,7 @@ public final class JavaSamples {
 
   private JavaSamples() {}
 
+  @SuppressWarnings("NarrowCalculation")
   public static long intArithmetic(int a, int b) {
     return mix(a + b, a - b, a * b, -a) ^ mix(a / b, a % b, a & b, a | b);
   }
@@ -64,8 +65,8 @@ public final class JavaSamples {
   }
 
   public static long intBits(int a, int b) {
-    return Integer.compare(a, b)
-        + mix(
+    return mix(Integer.compare(a, b), Math.min(a, b), ~a, a ^ b)
+        ^ mix(
             Integer.bitCount(a),
             Integer.numberOfLeadingZeros(a),
             Integer.numberOfTrailingZeros(a),

@@ -35,6 +35,7 @@ class RowFunctionsTest {
   private static final Dictionary STRINGS = Columns.dictionary(stringsAndPackedConstants());
 
   /** A method's arguments, a column for each, and what the JVM returned. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Sample(List<Column> arguments, long[] expected) {}
 
   static Stream<Class<?>> families() {
@@ -174,8 +175,9 @@ class RowFunctionsTest {
         arguments.add(value);
       }
       case INT32 -> {
-        word = (int) word;
-        arguments.add((int) word);
+        int value = (int) word;
+        word = value;
+        arguments.add(value);
       }
       default -> arguments.add(word);
     }
