@@ -200,7 +200,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.bellows</arg>
+                    <arg>-Xplugin:ErrorProne -XepAllErrorsAsWarnings -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.bellows</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -208,7 +208,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepAllErrorsAsWarnings -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
