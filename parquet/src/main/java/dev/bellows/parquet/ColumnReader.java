@@ -47,6 +47,10 @@ final class ColumnReader {
 
   void start(ColumnChunkMetaData chunk) {
     pages.start(chunk);
+  }
+
+  void finish() throws IOException {
+    pages.finish();
     dictionary = null;
     page = null;
   }

@@ -6,6 +6,8 @@ import dev.bellows.kernel.column.Type;
 public sealed interface ColumnRequest {
   Type type();
 
+  String name();
+
   /**
    * A top-level, required or optional, primitive field of the file.
    *
@@ -15,5 +17,5 @@ public sealed interface ColumnRequest {
       implements ColumnRequest {}
 
   /** A column that the file lacks, and that reads as null. */
-  record Missing(Type type) implements ColumnRequest {}
+  record Missing(Type type, String name) implements ColumnRequest {}
 }

@@ -2,14 +2,17 @@ package dev.bellows.parquet;
 
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnSource;
+import dev.bellows.kernel.column.Type;
 import dev.bellows.parquet.input.ByteWindow;
 import dev.bellows.parquet.input.FileInput;
 import dev.bellows.parquet.page.Decompressor;
 import dev.bellows.parquet.page.PageReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -21,6 +24,8 @@ final class RowGroupSource implements ColumnSource {
   /** Divides the 20,000 rows at which parquet-java ends a page, so batches seldom span pages. */
   private static final int BATCH_ROWS = 4000;
 
+  private static final long[] NO_WORDS = {};
+
   private final FileInput input;
   private final boolean verifyChecksums;
   private final Iterator<BlockMetaData> rowGroups;
@@ -28,9 +33,10 @@ final class RowGroupSource implements ColumnSource {
   private final Decompressor decompressor = new Decompressor();
   private final PageDecoder.Scratch scratch = new PageDecoder.Scratch();
   private final @Nullable ColumnReader[] readers;
+  private final Map<Type, Column> nullColumns = new EnumMap<>(Type.class);
 
   /** For each column, whether its reader has moved to the current row group. */
-  private boolean[] started;
+  private final boolean[] started;
 
   private BlockMetaData rowGroup = new BlockMetaData();
   private long batchStart;
@@ -52,39 +58,55 @@ final class RowGroupSource implements ColumnSource {
   @Override
   public int advance() {
     batchStart += batchRows;
-    while (batchStart >= rowGroup.getRowCount() && rowGroups.hasNext()) {
+    if (batchStart == rowGroup.getRowCount()) {
+      finishChunks();
+    }
+    while (batchStart == rowGroup.getRowCount() && rowGroups.hasNext()) {
       rowGroup = rowGroups.next();
       batchStart = 0;
-      started = new boolean[requests.size()];
     }
     batchRows = (int) Math.min(BATCH_ROWS, rowGroup.getRowCount() - batchStart);
     return batchRows;
   }
 
+  private void finishChunks() {
+    for (int column = 0; column < readers.length; column++) {
+      ColumnReader reader = readers[column];
+      if (reader != null && started[column]) {
+        started[column] = false;
+        try {
+          reader.finish();
+        } catch (IOException | RuntimeException e) {
+          throw failure(column, e);
+        }
+      }
+    }
+  }
+
   @Override
   public Column read(int column, int @Nullable [] positions, int count) {
-    if (count == 0 || !(requests.get(column) instanceof ColumnRequest.Stored request)) {
-      return nulls(requests.get(column), count);
+    ColumnRequest request = requests.get(column);
+    if (count == 0) {
+      return Column.ofNumbers(request.type(), NO_WORDS, null);
+    }
+    if (!(request instanceof ColumnRequest.Stored stored)) {
+      return nullColumns.computeIfAbsent(request.type(), type -> Column.allNull(type, BATCH_ROWS));
     }
     boolean dense = positions == null || positions[count - 1] == count - 1;
     try {
-      return reader(column, request).read(batchStart, dense ? null : positions, count);
-    } catch (IOException e) {
-      throw new UncheckedIOException(failure(request), e);
-    } catch (RuntimeException e) {
-      throw new ParquetDecodingException(failure(request), e);
+      return reader(column, stored).read(batchStart, dense ? null : positions, count);
+    } catch (IOException | RuntimeException e) {
+      throw failure(column, e);
     }
   }
 
-  private static Column nulls(ColumnRequest request, int count) {
-    return count == 0
-        ? Column.ofNumbers(request.type(), new long[0], null)
-        : Column.allNull(request.type(), count);
-  }
-
-  private String failure(ColumnRequest.Stored request) {
-    return "Cannot read column %s in the batch at row %d of a row group"
-        .formatted(request.name(), batchStart);
+  private RuntimeException failure(int column, Exception cause) {
+    String message =
+        "Cannot read column %s near row %d of the row group at byte %d"
+            .formatted(requests.get(column).name(), batchStart, rowGroup.getStartingPos());
+    return cause instanceof IOException io
+        ? new UncheckedIOException(message, io)
+        : new ParquetDecodingException(message, cause);
   }
 
   private ColumnReader reader(int column, ColumnRequest.Stored request) {

@@ -7,6 +7,8 @@ import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnSource;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.parquet.Table.Nulls;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,8 @@ import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.junit.jupiter.api.Test;
@@ -151,6 +155,26 @@ class CorruptionTest {
     table.verify(table.open(path, Table.HADOOP), rows -> new int[] {2000, 3999});
     assertThatThrownBy(() -> table.verify(table.open(path, Table.HADOOP)))
         .isInstanceOf(ParquetDecodingException.class);
+  }
+
+  @Test
+  void noticesAFalseRowCountEvenIfTheLastRowsAreNotRead() throws IOException {
+    Table table = new Table(List.of(Sample.LONG), Nulls.REQUIRED, 6000, random);
+    table.write(path, writer -> writer.withDictionaryEncoding(false).withPageRowCountLimit(2000));
+    Files.delete(checksums);
+    byte[] bytes = Files.readAllBytes(file);
+    PageHeader header = Util.readPageHeader(new ByteArrayInputStream(bytes, 4, 1000));
+    header.getData_page_header().setNum_values(1999);
+    ByteArrayOutputStream rewritten = new ByteArrayOutputStream();
+    Util.writePageHeader(header, rewritten);
+    System.arraycopy(rewritten.toByteArray(), 0, bytes, 4, rewritten.size());
+    Files.write(file, bytes);
+    try (ColumnSource source = table.open(path, Table.HADOOP)) {
+      source.read(0, null, source.advance());
+      source.advance();
+      assertThatThrownBy(source::advance)
+          .hasRootCauseMessage("The pages have fewer rows than their chunk");
+    }
   }
 
   @Test

@@ -67,16 +67,33 @@ public final class PageReader {
         continue;
       }
       long firstRow = nextRow;
-      int rows = rowsOf(header);
-      check(rows >= 0 && rows <= chunkRows - firstRow, "The pages have more rows than their chunk");
-      nextRow += rows;
+      countRows(header);
       if (row < nextRow) {
         return header.getType() == PageType.DATA_PAGE
             ? readVersion1(header, firstRow)
             : readVersion2(header, firstRow);
       }
-      window.moveTo(window.position() + header.getCompressed_page_size(), chunkEnd);
+      skipBody(header);
     }
+  }
+
+  /** Checks that the pages' rows add up: one false count would have shifted all later values. */
+  public void finish() throws IOException {
+    while (nextRow < chunkRows) {
+      PageHeader header = readHeader();
+      countRows(header);
+      skipBody(header);
+    }
+  }
+
+  private void countRows(PageHeader header) {
+    int rows = rowsOf(header);
+    check(rows >= 0 && rows <= chunkRows - nextRow, "The pages have more rows than their chunk");
+    nextRow += rows;
+  }
+
+  private void skipBody(PageHeader header) {
+    window.moveTo(window.position() + header.getCompressed_page_size(), chunkEnd);
   }
 
   private PageHeader readHeader() throws IOException {

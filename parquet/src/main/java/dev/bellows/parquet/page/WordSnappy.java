@@ -103,14 +103,11 @@ final class WordSnappy {
     int streak = 0;
     for (int end = size - WIDEST_PAIR; to < end && streak < STREAK; ) {
       long next = Memory.readLong(in, from);
-      int copy = (int) next;
-      int literalLength = 0;
-      int copyStart = from;
-      if ((copy & SHORT_LITERAL_BITS) == 0) {
-        literalLength = (copy >> 2 & 3) + 1;
-        copyStart += literalLength + 1;
-        copy = (int) (next >>> 16 >>> (copy << 1));
-      }
+      int tag = (int) next;
+      // Masks stand in for branches, which sorted keys with repeats would mispredict.
+      int ifLiteral = ifZero(tag & SHORT_LITERAL_BITS);
+      int literalLength = ((tag >> 2 & 3) + 1) & ifLiteral;
+      int copy = (int) (next >>> (((tag << 1) + 16) & ifLiteral));
       long entry = COPIES[copy & 0xFF];
       int distance = distance(copy, entry);
       if (distance < Long.BYTES || distance > to) {
@@ -118,32 +115,33 @@ final class WordSnappy {
       }
       long copied = Memory.readLong(out, to - distance);
       long word = merge(next >>> 8, copied, -1L << (literalLength * Byte.SIZE));
-      Memory.writeLong(out, to, word);
       int length = literalLength + length(entry);
-      streak++;
-      if (length != Long.BYTES) {
-        finishCopy(out, to, distance, length, word);
-        streak = 0;
-      }
+      finishPair(out, to, distance, length, word);
+      streak = (streak + 1) & ifLiteral & ifZero(length ^ Long.BYTES);
       to += length;
-      from = copyStart + 1 + (copy & 3);
+      from = from + (literalLength - ifLiteral) + 1 + (copy & 3);
     }
     read = from;
     written = to;
     return streak == STREAK;
   }
 
-  private static void finishCopy(byte[] out, int to, int distance, int length, long firstWord) {
-    if (distance == Long.BYTES) {
-      // A repeated value. Writing the most there can be is cheaper than a mispredicted loop.
-      for (int i = Long.BYTES; i < WIDEST_PAIR; i += Long.BYTES) {
-        Memory.writeLong(out, to + i, firstWord);
-      }
-    } else {
+  private static void finishPair(byte[] out, int to, int distance, int length, long firstWord) {
+    // Most long copies repeat one value, and writing the most that there can be needs no branch.
+    for (int i = 0; i < WIDEST_PAIR; i += Long.BYTES) {
+      Memory.writeLong(out, to + i, firstWord);
+    }
+    // One test for both the distance and the length being over a word.
+    if (((Long.BYTES - distance) & (Long.BYTES - length)) < 0) {
       for (int i = Long.BYTES; i < length; i += Long.BYTES) {
         Memory.writeLong(out, to + i, Memory.readLong(out, to + i - distance));
       }
     }
+  }
+
+  /** All ones if the number, which is not negative, is zero; otherwise 0. */
+  private static int ifZero(int number) {
+    return (number - 1) >> 31;
   }
 
   private static int length(long entry) {

@@ -11,6 +11,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
@@ -24,6 +25,7 @@ public final class ParquetFiles implements Serializable {
   private static final List<String> UNSUPPORTED_SETTINGS =
       List.of("parquet.crypto.factory.class", "parquet.private.read.filter.predicate");
 
+  private final boolean stockFormat;
   private final boolean vectorizedReaderEnabled;
   private final SchemaMatcher schema;
   private final TimeRules timeRules;
@@ -35,6 +37,7 @@ public final class ParquetFiles implements Serializable {
       List<Filter> pushedFilters,
       Broadcast<SerializableConfiguration> hadoopConf) {
     SQLConf conf = scan.relation().sparkSession().sessionState().conf();
+    this.stockFormat = scan.relation().fileFormat().getClass() == ParquetFileFormat.class;
     this.vectorizedReaderEnabled = conf.parquetVectorizedReaderEnabled();
     this.schema = new SchemaMatcher(scan.requiredSchema(), conf);
     this.timeRules = TimeRules.of(new ParquetOptions(scan.relation().options(), conf), conf);
@@ -73,6 +76,10 @@ public final class ParquetFiles implements Serializable {
   }
 
   private void checkSettings(Configuration configuration) throws DeclinedException {
+    // A table format's subclass may rename columns or hide deleted rows.
+    if (!stockFormat) {
+      throw new DeclinedException("the file format is not Spark's own Parquet");
+    }
     if (!vectorizedReaderEnabled) {
       throw new DeclinedException(SQLConf.PARQUET_VECTORIZED_READER_ENABLED().key() + " is off");
     }
@@ -84,7 +91,7 @@ public final class ParquetFiles implements Serializable {
   }
 
   private Opened read(ParquetFile parquet, Configuration configuration) throws DeclinedException {
-    List<ColumnRequest> requests = schema.match(parquet.metadata().getSchema());
+    List<ColumnRequest> requests = schema.match(parquet.metadata().getSchema(), configuration);
     List<BlockMetaData> rowGroups = pruner.prune(parquet, timeRules, configuration);
     Optional<String> obstacle = parquet.obstacle(rowGroups, requests);
     if (obstacle.isPresent()) {

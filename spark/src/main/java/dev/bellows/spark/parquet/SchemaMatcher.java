@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
@@ -26,27 +27,26 @@ final class SchemaMatcher implements Serializable {
 
   private final StructField[] fields;
   private final boolean caseSensitive;
+  private final boolean hasFieldIds;
   private final boolean readsByFieldId;
-  private final boolean expectsFieldIds;
+  private final boolean ignoresMissingFieldIds;
 
   SchemaMatcher(StructType required, SQLConf conf) {
-    boolean hasFieldIds = ParquetUtils.hasFieldIds(required);
+    hasFieldIds = ParquetUtils.hasFieldIds(required);
     fields = required.fields();
     caseSensitive = conf.caseSensitiveAnalysis();
-    readsByFieldId = hasFieldIds && conf.parquetFieldIdReadEnabled();
-    expectsFieldIds = hasFieldIds && !conf.ignoreMissingParquetFieldId();
+    readsByFieldId = conf.parquetFieldIdReadEnabled();
+    ignoresMissingFieldIds = conf.ignoreMissingParquetFieldId();
   }
 
   DataType type(int column) {
     return fields[column].dataType();
   }
 
-  List<ColumnRequest> match(MessageType file) throws DeclinedException {
-    if (readsByFieldId) {
-      throw new DeclinedException("columns are matched by field id");
-    }
-    if (expectsFieldIds && file.getFields().stream().allMatch(field -> field.getId() == null)) {
-      throw new DeclinedException("the schema has field ids and the file has none");
+  List<ColumnRequest> match(MessageType file, Configuration configuration)
+      throws DeclinedException {
+    if (hasFieldIds) {
+      checkFieldIds(file, configuration);
     }
     Map<String, List<org.apache.parquet.schema.Type>> byName = new HashMap<>();
     for (org.apache.parquet.schema.Type stored : file.getFields()) {
@@ -57,6 +57,19 @@ final class SchemaMatcher implements Serializable {
       requests.add(request(field, byName.getOrDefault(normalize(field.name()), List.of())));
     }
     return requests;
+  }
+
+  /** A read option overrides the session's setting, and arrives in the Hadoop configuration. */
+  private void checkFieldIds(MessageType file, Configuration configuration)
+      throws DeclinedException {
+    if (configuration.getBoolean(SQLConf.PARQUET_FIELD_ID_READ_ENABLED().key(), readsByFieldId)) {
+      throw new DeclinedException("columns are matched by field id");
+    }
+    String ignoreKey = SQLConf.IGNORE_MISSING_PARQUET_FIELD_ID().key();
+    if (!configuration.getBoolean(ignoreKey, ignoresMissingFieldIds)
+        && file.getFields().stream().allMatch(field -> field.getId() == null)) {
+      throw new DeclinedException("the schema has field ids and the file has none");
+    }
   }
 
   private String normalize(String name) {
@@ -76,7 +89,7 @@ final class SchemaMatcher implements Serializable {
       if (!field.nullable() || field.metadata().contains(DEFAULT_VALUE_KEY)) {
         throw decline(field, "is missing, and does not default to null");
       }
-      return new ColumnRequest.Missing(type);
+      return new ColumnRequest.Missing(type, field.name());
     }
     if (candidates.size() > 1) {
       throw decline(field, "matches several fields of the file");

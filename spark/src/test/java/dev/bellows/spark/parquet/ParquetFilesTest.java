@@ -1,8 +1,10 @@
 package dev.bellows.spark.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -10,6 +12,7 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
@@ -166,6 +169,37 @@ class ParquetFilesTest {
   }
 
   @Test
+  void takesTheRebaseModeFromOptionsForFilesOfOtherWriters() throws IOException {
+    writer(3, "date '1000-01-01' day", "timestamp '2020-01-01' time").parquet(table.toString());
+    disguiseWriter();
+    new ScanComparison(read()).assertReadsAsSparkDoes();
+    assertThat(reasonWithOption("datetimeRebaseMode", "EXCEPTION")).contains("day may need");
+    assertThat(reasonWithOption("int96RebaseMode", "EXCEPTION")).contains("time may need");
+  }
+
+  @Test
+  void declinesInt96OfOtherWritersWhenItsZoneIsConverted() throws IOException {
+    spark.conf().set("spark.sql.parquet.int96TimestampConversion", true);
+    writer(3, "timestamp '2020-01-01' time").parquet(table.toString());
+    new ScanComparison(read()).assertReadsAsSparkDoes();
+    disguiseWriter();
+    assertThat(new ScanComparison(read()).reasonToDecline()).contains("time zone");
+  }
+
+  public static final class OtherFormat extends ParquetFileFormat {
+    private static final long serialVersionUID = 1L;
+  }
+
+  @Test
+  void declinesWhenSparkWouldUseAnotherReader() throws IOException {
+    writer(3, "id").parquet(table.toString());
+    Dataset<Row> other = spark.read().format(OtherFormat.class.getName()).load(table.toString());
+    assertThat(new ScanComparison(other).reasonToDecline()).contains("file format");
+    spark.conf().set("spark.sql.parquet.enableVectorizedReader", false);
+    assertThat(new ScanComparison(read()).reasonToDecline()).contains("is off");
+  }
+
+  @Test
   void followsTheRulesOfLetterCase() throws IOException {
     spark.conf().set("spark.sql.caseSensitive", true);
     writer(3, "id ab", "-id AB").parquet(table.toString());
@@ -189,6 +223,20 @@ class ParquetFilesTest {
   void declinesAFileWithoutAFooter() throws IOException {
     Files.writeString(table, "PAR1 and then nothing of use");
     assertThat(new ScanComparison(read("id long")).reasonToDecline()).contains("footer");
+  }
+
+  /** Spoils the names by which a footer shows that Spark and parquet-java wrote the file. */
+  private void disguiseWriter() throws IOException {
+    Path file = Path.of(URI.create(read().inputFiles()[0]));
+    String bytes = Files.readString(file, ISO_8859_1);
+    bytes = bytes.replace("spark.version", "other.version").replace("parquet-mr", "parquet-xx");
+    Files.writeString(file, bytes, ISO_8859_1);
+    Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+  }
+
+  private String reasonWithOption(String name, String value) throws IOException {
+    return new ScanComparison(spark.read().option(name, value).parquet(table.toString()))
+        .reasonToDecline();
   }
 
   private String reasonWithMetadata(String json) throws IOException {
