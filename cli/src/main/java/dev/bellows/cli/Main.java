@@ -1,5 +1,7 @@
 package dev.bellows.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bellows.bench.Engine;
 import dev.bellows.bench.result.Errors;
 import dev.bellows.bench.tpch.TpchQuery;
@@ -31,7 +33,11 @@ public final class Main {
   }
 
   private static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    CommandLine commandLine = new CommandLine(new Main());
+    // A query may start with a comment, which looks like an option.
+    requireNonNull(commandLine.getSubcommands().get("sql"))
+        .setUnmatchedOptionsArePositionalParams(true);
+    return commandLine
         .setExpandAtFiles(false)
         .registerConverter(Engine.class, Main::engine)
         .registerConverter(TpchQuery.class, Main::query)
