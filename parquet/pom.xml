@@ -32,5 +32,12 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Hadoop writes LZ4 through this. -->
+    <dependency>
+      <groupId>org.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.8.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -30,11 +30,17 @@ enum Sample {
   private static final long MICROS_IN_DAY = 86_400_000_000L;
 
   final String storedType;
-  final ColumnRequest.Stored request;
+  private final Type type;
+  private final Conversion conversion;
 
   Sample(String storedType, Type type, Conversion conversion) {
     this.storedType = storedType;
-    this.request = new ColumnRequest.Stored(type, name(), conversion, 38);
+    this.type = type;
+    this.conversion = conversion;
+  }
+
+  ColumnRequest request() {
+    return new ColumnRequest.Stored(type, name(), conversion, 38);
   }
 
   /**

@@ -91,8 +91,7 @@ final class Table {
 
   ColumnSource open(Path path, Configuration configuration) throws IOException {
     ParquetFile file = ParquetFile.open(path, configuration, 0, Long.MAX_VALUE);
-    List<ColumnRequest> requests =
-        samples.stream().<ColumnRequest>map(sample -> sample.request).toList();
+    List<ColumnRequest> requests = samples.stream().map(Sample::request).toList();
     String obstacle = file.obstacle(file.rowGroups(), requests).orElse(null);
     if (obstacle != null) {
       file.close();
