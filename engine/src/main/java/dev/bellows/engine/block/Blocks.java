@@ -2,7 +2,9 @@ package dev.bellows.engine.block;
 
 import dev.bellows.engine.task.ByteBoundedOperator;
 import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.function.Memory;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +26,10 @@ public final class Blocks {
       blocks.add(encoder.encode(batch));
     }
     return blocks;
+  }
+
+  public static Batch decodeTable(List<byte[]> blocks, List<Type> types) {
+    return Operators.collect(new BlockDecoder(types).decodeAll(blocks.iterator()), types).view();
   }
 
   public static void write(byte[] block, OutputStream stream) throws IOException {

@@ -26,15 +26,28 @@ public final class FilterOperator implements Operator {
 
   @Override
   public @Nullable Batch next() {
-    do {
-      Failure.raiseIfPresent(failure);
+    Batch batch = nextBeforeFailure();
+    Failure.raiseIfPresent(batch == null ? failure : null);
+    return batch;
+  }
+
+  /** Ends at a condition's error instead of raising it, for callers that treat it differently. */
+  public @Nullable Batch nextBeforeFailure() {
+    while (failure == null) {
       scope.checkCancelled();
       selection.reset(source.advance());
       if (selection.rows() == 0) {
         return null;
       }
       failure = conjunction.apply(selection);
-    } while (selection.rows() == 0);
-    return selection.toBatch(outputs);
+      if (selection.rows() > 0) {
+        return selection.toBatch(outputs);
+      }
+    }
+    return null;
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
   }
 }

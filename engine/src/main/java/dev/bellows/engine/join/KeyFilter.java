@@ -9,8 +9,7 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.function.Comparisons;
-import java.io.Serializable;
-import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -18,52 +17,73 @@ import java.util.function.Supplier;
  * every key that it was built from. Dense integers get an exact bitmap; other keys a Bloom filter
  * that sets three bits of one word.
  */
-public final class KeyFilter implements Serializable {
-  private static final long serialVersionUID = 1;
+public final class KeyFilter {
   private static final long ALWAYS_BITMAP_BITS = 1 << 23;
   private static final long MAX_BITMAP_BITS = 1 << 27;
   private static final int BITMAP_BITS_FOR_A_KEY = 256;
-  private static final int BLOOM_BITS_FOR_A_KEY = 16;
+  private static final int BLOOM_BITS_FOR_A_KEY = 24;
 
-  private final long minimum;
-  private final long maximum;
-  private final boolean isBitmap;
+  // The bits come first, then [zero, where keys out of range look][minimum][maximum][is bitmap].
+  private static final int TRAILER = 4;
+
   private final long[] words;
+  private final int size;
+  private final long minimum;
+  private final boolean isBitmap;
+
+  /** Takes what {@link #words} gave. */
+  public KeyFilter(long[] words) {
+    this.words = words;
+    size = words.length - TRAILER;
+    minimum = words[size + 1];
+    isBitmap = words[size + 3] != 0;
+  }
 
   /** The batches have one column, and {@code keys} opens them afresh each time. */
-  public KeyFilter(Supplier<Operator> keys, Type type, long rows) {
+  public static KeyFilter of(Supplier<Operator> keys, Type type, long rows) {
     Range range = type == Type.INT32 || type == Type.INT64 ? rangeOf(keys.get()) : Range.EMPTY;
-    minimum = range.minimum();
-    maximum = range.maximum();
-    isBitmap =
-        range.spansAtMost(
-            Math.min(MAX_BITMAP_BITS, Math.max(ALWAYS_BITMAP_BITS, BITMAP_BITS_FOR_A_KEY * rows)));
+    long affordable = Math.max(ALWAYS_BITMAP_BITS, BITMAP_BITS_FOR_A_KEY * rows);
+    boolean isBitmap = range.spansAtMost(Math.min(MAX_BITMAP_BITS, affordable));
     long bits =
-        isBitmap ? maximum - minimum + 1 : Long.highestOneBit(BLOOM_BITS_FOR_A_KEY * rows * 3 / 2);
-    // A bitmap ends with a word of zeros, where keys outside its range are looked up.
-    words = new long[(int) (isBitmap ? (bits + 127) / 64 : Math.max(1, bits / 64))];
+        isBitmap
+            ? range.maximum() - range.minimum() + 64
+            : Long.highestOneBit(BLOOM_BITS_FOR_A_KEY * rows + 64);
+    int size = (int) (bits / 64);
+    long[] words = new long[size + TRAILER];
+    words[size + 1] = range.minimum();
+    words[size + 2] = range.maximum();
+    words[size + 3] = isBitmap ? 1 : 0;
+    KeyFilter filter = new KeyFilter(words);
     KeyHasher hasher = new KeyHasher();
     Operator batches = keys.get();
     for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-      add(batch, hasher);
+      filter.add(batch, hasher);
     }
+    return filter;
+  }
+
+  /** The whole filter, in a form that every serializer knows. */
+  public long[] words() {
+    return words;
   }
 
   /** Empty where the keys are not integers, or there are none. */
-  public Optional<Range> range() {
-    return minimum <= maximum ? Optional.of(new Range(minimum, maximum)) : Optional.empty();
+  public Range range() {
+    return new Range(minimum, words[size + 2]);
   }
 
-  public Condition on(int column) {
+  public Condition on(int column, LongConsumer countDropped) {
     KeyHasher hasher = new KeyHasher();
     int[] ordinals = {column};
     return new Condition() {
       @Override
       public int select(Selection selection, int[] kept) {
         Batch keys = selection.toBatch(ordinals);
-        return isBitmap
+        int count = isBitmap
             ? selectInBitmap(keys.columns[0].values, keys.rows, kept)
             : selectInBloom(hasher.hash(keys), keys.rows, kept);
+        countDropped.accept((long) keys.rows - count);
+        return count;
       }
 
       @Override
@@ -90,7 +110,7 @@ public final class KeyFilter implements Serializable {
   }
 
   private int selectInBitmap(long[] keys, int rows, int[] kept) {
-    long outside = 64L * (words.length - 1);
+    long outside = 64L * size;
     int count = 0;
     for (int row = 0; row < rows; row++) {
       long offset = Math.min((keys[row] - minimum) & Long.MAX_VALUE, outside);
@@ -110,7 +130,7 @@ public final class KeyFilter implements Serializable {
   }
 
   private int bloomWord(long hash) {
-    return (int) (hash >>> 40) & (words.length - 1);
+    return (int) (hash >>> 40) & (size - 1);
   }
 
   private static long bloomBits(long hash) {

@@ -10,7 +10,7 @@ import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Type;
-import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,18 @@ import java.util.SplittableRandom;
  *
  * @param rows how many rows the sample stands for
  */
-public record RangeSample(long rows, List<byte[]> blocks) implements Serializable {
+public record RangeSample(long rows, List<byte[]> blocks) {
+
+  public List<byte[]> toBytes() {
+    List<byte[]> parts = new ArrayList<>(blocks);
+    parts.add(ByteBuffer.allocate(Long.BYTES).putLong(rows).array());
+    return parts;
+  }
+
+  public static RangeSample fromBytes(List<byte[]> parts) {
+    int last = parts.size() - 1;
+    return new RangeSample(ByteBuffer.wrap(parts.get(last)).getLong(), parts.subList(0, last));
+  }
 
   /** Keeps each row with the same chance, which is halved whenever the sample has grown large. */
   public static RangeSample draw(Operator keys, List<Type> types, int size, long seed) {

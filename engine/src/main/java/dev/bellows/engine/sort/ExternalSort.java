@@ -92,10 +92,7 @@ public final class ExternalSort {
   }
 
   private void keepFirst() {
-    Operator first = takeSorted();
-    for (Batch batch = first.next(); batch != null; batch = first.next()) {
-      rows.append(batch);
-    }
+    rows = Operators.collect(takeSorted(), types);
     BatchBuilder last = new BatchBuilder(types);
     last.appendRow(rows.view().columns, limit - 1);
     cutoff = last.view();

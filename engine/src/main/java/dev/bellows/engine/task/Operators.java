@@ -2,6 +2,8 @@ package dev.bellows.engine.task;
 
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuffer;
+import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -43,6 +45,14 @@ public final class Operators {
         return rows == 0 ? null : buffer.gather(table, positions, rows);
       }
     };
+  }
+
+  public static BatchBuilder collect(Operator input, List<Type> types) {
+    BatchBuilder rows = new BatchBuilder(types);
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      rows.append(batch);
+    }
+    return rows;
   }
 
   public static Operator map(Operator input, UnaryOperator<Batch> change) {

@@ -1,0 +1,61 @@
+package dev.bellows;
+
+import dev.bellows.spark.Settings;
+import dev.bellows.spark.plan.BellowsExtensions;
+import dev.bellows.spark.task.Devices;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.api.plugin.SparkPlugin;
+
+/** Switches Bellows on: {@code spark.plugins=dev.bellows.BellowsPlugin}. */
+public final class BellowsPlugin implements SparkPlugin {
+  private static final String EXTENSIONS = "spark.sql.extensions";
+
+  @Override
+  public DriverPlugin driverPlugin() {
+    return new DriverPlugin() {
+      @Override
+      public Map<String, String> init(SparkContext context, PluginContext plugin) {
+        addExtensions(context.conf());
+        // On a cluster the driver needs no GPU. Each executor checks for its own.
+        Settings.DeviceChoice choice = deviceOf(context.conf());
+        if (context.isLocal()) {
+          checkDevice(choice);
+        }
+        return Map.of();
+      }
+    };
+  }
+
+  @Override
+  public ExecutorPlugin executorPlugin() {
+    return new ExecutorPlugin() {
+      @Override
+      public void init(PluginContext plugin, Map<String, String> extra) {
+        checkDevice(deviceOf(plugin.conf()));
+      }
+    };
+  }
+
+  private static void addExtensions(SparkConf conf) {
+    String ours = BellowsExtensions.class.getName();
+    String present = conf.get(EXTENSIONS, "");
+    if (!present.contains(ours)) {
+      conf.set(EXTENSIONS, present.isBlank() ? ours : present + "," + ours);
+    }
+  }
+
+  private static Settings.DeviceChoice deviceOf(SparkConf conf) {
+    return Settings.DeviceChoice.parse(conf.get(Settings.DEVICE, "auto"));
+  }
+
+  private static void checkDevice(Settings.DeviceChoice choice) {
+    if (choice == Settings.DeviceChoice.GPU) {
+      Devices.find(choice);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.aggregate.AggregatePlan;
+import dev.bellows.engine.aggregate.SumOverflowException;
+import dev.bellows.engine.compute.Formula;
+import dev.bellows.engine.compute.ProjectOperator;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.spark.expression.Formulas;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.row.Layout;
+import dev.bellows.spark.task.Pipeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.LongType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/** Computes the keys and arguments, reduces them, and computes the results from the reductions. */
+public final class AggregateLogic extends OperatorLogic<SparkPlan> {
+  private static final long serialVersionUID = 1;
+
+  /** The stock node is a hash or sort aggregate. */
+  public AggregateLogic(SparkPlan stock) {
+    super("HashAggregate", stock, SPILL_SIZE, GPU_ROWS);
+  }
+
+  public static Optional<String> obstacle(BaseAggregateExec plan) {
+    boolean keyed = plan.groupingExpressions().nonEmpty();
+    return Keys.obstacle(Trees.expressions(plan.groupingExpressions()))
+        .or(
+            () ->
+                Scala.list(plan.aggregateExpressions()).stream()
+                    .flatMap(one -> AggregateBuffers.obstacle(one.aggregateFunction(), keyed).stream())
+                    .findFirst());
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return Scala.seq(List.of());
+  }
+
+  @Override
+  protected RDD<Operator> open(BellowsExec node, SparkPlan resolved, int[] wanted) {
+    BaseAggregateExec plan = (BaseAggregateExec) resolved;
+    List<Expression> keys = Trees.expressions(plan.groupingExpressions());
+    AggregateBuffers buffers = new AggregateBuffers(keys);
+    List<Attribute> reduced = new ArrayList<>();
+    Scala.list(plan.groupingExpressions()).forEach(key -> reduced.add(key.toAttribute()));
+    List<Expression> results = Trees.pick(results(plan, reduced, buffers), wanted);
+    reduced.addAll(buffers.results);
+
+    AggregatePlan grouping =
+        new AggregatePlan(Layout.typesOf(Layout.dataTypes(keys)), buffers.reductions);
+    boolean partial =
+        plan.requiredChildDistributionExpressions().isEmpty() && !givesFinalValues(plan);
+    RDD<Operator> groups =
+        new Computation(node, node.children().head(), Scala.list(plan.inputAttributes()))
+            .run(buffers.inputs, grouping, partial);
+    return finish(groups, Formulas.of(results, reduced), firstExactSum(plan));
+  }
+
+  private static RDD<Operator> finish(
+      RDD<Operator> groups, List<Formula> results, @Nullable Sum exactSum) {
+    return Pipeline.map(
+        groups,
+        (input, scope) ->
+            new ProjectOperator(
+                exactSum == null ? input : withSparkErrors(input, exactSum), results, scope));
+  }
+
+  private static boolean givesFinalValues(BaseAggregateExec plan) {
+    return plan.aggregateExpressions()
+        .exists(one -> one.mode().equals(Final$.MODULE$) || one.mode().equals(Complete$.MODULE$));
+  }
+
+  private static List<Expression> results(
+      BaseAggregateExec plan, List<Attribute> keys, AggregateBuffers buffers) {
+    List<AggregateExpression> aggregates = Scala.list(plan.aggregateExpressions());
+    if (!aggregates.isEmpty() && !givesFinalValues(plan)) {
+      List<Expression> keysAndBuffers = new ArrayList<>(keys);
+      aggregates.forEach(aggregate -> keysAndBuffers.addAll(buffers.add(aggregate)));
+      return keysAndBuffers;
+    }
+    List<Expression> values = new ArrayList<>();
+    for (AggregateExpression aggregate : aggregates) {
+      DeclarativeAggregate function = (DeclarativeAggregate) aggregate.aggregateFunction();
+      List<Attribute> buffer = Scala.list(function.aggBufferAttributes());
+      values.add(Trees.substitute(function.evaluateExpression(), buffer, buffers.add(aggregate)));
+    }
+    List<Attribute> names = Scala.list(plan.aggregateAttributes());
+    return Trees.expressions(plan.resultExpressions()).stream()
+        .map(result -> Trees.substitute(Trees.withoutAlias(result), names, values))
+        .toList();
+  }
+
+  private static @Nullable Sum firstExactSum(BaseAggregateExec plan) {
+    for (AggregateExpression aggregate : Scala.list(plan.aggregateExpressions())) {
+      if (aggregate.aggregateFunction() instanceof Sum sum
+          && sum.dataType() instanceof LongType
+          && sum.evalContext().evalMode().equals(EvalMode.ANSI())) {
+        return sum;
+      }
+    }
+    return null;
+  }
+
+  /** Has Spark do the addition that overflowed, so that the error is its own. */
+  private static Operator withSparkErrors(Operator input, Sum sum) {
+    return () -> {
+      try {
+        return input.next();
+      } catch (SumOverflowException e) {
+        Literal total = new Literal(e.total, DataTypes.LongType);
+        Add addition = new Add(total, new Literal(e.addend, DataTypes.LongType), sum.evalContext());
+        UnsafeProjection.create(addition).apply(InternalRow.empty());
+        throw e;
+      }
+    };
+  }
+}

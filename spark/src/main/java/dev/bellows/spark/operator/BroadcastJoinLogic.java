@@ -1,0 +1,54 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.spark.exchange.BlockBroadcast;
+import dev.bellows.spark.exchange.Exchanges;
+import dev.bellows.spark.expression.Formulas;
+import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.task.Pipeline;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+
+/** Joins each partition with a broadcast table. */
+public final class BroadcastJoinLogic extends OperatorLogic<BroadcastHashJoinExec> {
+  private static final long serialVersionUID = 1;
+  private static final AtomicLong NEXT_ID = new AtomicLong();
+
+  public BroadcastJoinLogic(BroadcastHashJoinExec stock) {
+    super("BroadcastHashJoin", stock, SPILL_SIZE);
+  }
+
+  public static boolean buildsLeft(BroadcastHashJoinExec join) {
+    return join.buildSide().equals(BuildLeft$.MODULE$);
+  }
+
+  @Override
+  protected RDD<Operator> open(BellowsExec node, BroadcastHashJoinExec join, int[] wanted) {
+    boolean buildLeft = buildsLeft(join);
+    JoinLayout layout = JoinLayout.of(join, wanted);
+    SparkPlan build = node.children().apply(buildLeft ? 0 : 1);
+    SparkPlan stream = node.children().apply(buildLeft ? 1 : 0);
+    RDD<Operator> probe =
+        Computation.over(node, stream).project(buildLeft ? layout.right() : layout.left());
+    BlockBroadcast table = (BlockBroadcast) Exchanges.runOf(build).orElseThrow();
+    List<Expression> buildColumns = buildLeft ? layout.left() : layout.right();
+    boolean maySpill = join.outputOrdering().isEmpty() && !join.isNullAwareAntiJoin();
+    return Pipeline.map(
+        probe,
+        node.longMetric(SPILL_SIZE),
+        new BroadcastJoinStep(
+            NEXT_ID.incrementAndGet(),
+            table.blocks(),
+            table.types(),
+            Formulas.of(buildColumns, Trees.output(build)),
+            layout.plan(),
+            buildLeft,
+            maySpill ? table.memoryBytes() : 0));
+  }
+}

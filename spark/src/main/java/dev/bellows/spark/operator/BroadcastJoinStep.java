@@ -1,0 +1,71 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.engine.block.BlockDecoder;
+import dev.bellows.engine.compute.Formula;
+import dev.bellows.engine.compute.ProjectOperator;
+import dev.bellows.engine.join.HashJoin;
+import dev.bellows.engine.join.JoinPlan;
+import dev.bellows.engine.join.JoinTable;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
+import dev.bellows.engine.task.TaskScope;
+import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Type;
+import dev.bellows.spark.task.Pipeline;
+import java.lang.ref.SoftReference;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.spark.broadcast.Broadcast;
+
+/**
+ * Probes a table that is built once for each executor. It is kept while Spark keeps the broadcast,
+ * unless the heap runs short.
+ *
+ * @param spillableBytes the table's size, or 0 if the join must not spill
+ */
+record BroadcastJoinStep(
+    long id,
+    Broadcast<byte[][]> blocks,
+    List<Type> blockTypes,
+    List<Formula> buildColumns,
+    JoinPlan plan,
+    boolean buildLeft,
+    long spillableBytes)
+    implements Pipeline.Step {
+
+  private static final long MAX_SHARED_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 8, 1 << 30);
+  private static final Map<byte[][], Map<Long, SoftReference<JoinTable>>> TABLES =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  @Override
+  public Operator open(Operator probe, TaskScope scope) {
+    if (spillableBytes > MAX_SHARED_BYTES) {
+      Operator build = buildRows(blocks.value(), scope);
+      return HashJoin.create(buildLeft ? build : probe, buildLeft ? probe : build, plan, scope);
+    }
+    return Operators.lazy(() -> HashJoin.probe(probe, table(scope), plan, buildLeft, scope));
+  }
+
+  private JoinTable table(TaskScope scope) {
+    byte[][] source = blocks.value();
+    Map<Long, SoftReference<JoinTable>> tables = TABLES.computeIfAbsent(source, key -> new HashMap<>());
+    synchronized (tables) {
+      JoinTable table = tables.containsKey(id) ? tables.get(id).get() : null;
+      if (table == null) {
+        BatchBuilder rows = Operators.collect(buildRows(source, scope), plan.side(buildLeft).types());
+        table = new JoinTable(rows, plan, buildLeft, scope);
+        tables.put(id, new SoftReference<>(table));
+      }
+      return table;
+    }
+  }
+
+  private Operator buildRows(byte[][] source, TaskScope scope) {
+    Operator decoded = new BlockDecoder(blockTypes).decodeAll(Arrays.asList(source).iterator());
+    return new ProjectOperator(decoded, buildColumns, scope);
+  }
+}

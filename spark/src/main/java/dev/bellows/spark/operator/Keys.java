@@ -1,0 +1,38 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.engine.sort.SortKey;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.row.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import scala.collection.immutable.Seq;
+
+/** Keys that rows are grouped, joined, sorted or partitioned by. */
+public final class Keys {
+  private Keys() {}
+
+  /** Why these cannot be our keys, if they cannot. */
+  public static Optional<String> obstacle(List<? extends Expression> keys) {
+    return keys.stream()
+        .filter(key -> !Layout.canCompare(key.dataType()))
+        .map(key -> "the key " + key + " has the type " + key.dataType().sql())
+        .findFirst();
+  }
+
+  /** Adds to {@code columns} the expressions that the order needs and they lack. */
+  public static List<SortKey> sortKeys(Seq<SortOrder> order, List<Expression> columns) {
+    List<SortKey> keys = new ArrayList<>();
+    for (SortOrder one : Scala.list(order)) {
+      keys.add(
+          new SortKey(
+              Inputs.placeAmong(columns, List.of(one.child()))[0],
+              !one.isAscending(),
+              one.nullOrdering().equals(NullsFirst$.MODULE$)));
+    }
+    return keys;
+  }
+}

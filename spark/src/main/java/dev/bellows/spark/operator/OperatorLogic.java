@@ -1,0 +1,139 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.bridge.BellowsExec;
+import dev.bellows.bridge.PlanLogic;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.row.Layout;
+import dev.bellows.spark.row.RowsRDD;
+import dev.bellows.spark.task.Pipeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.ExecSubqueryExpression;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import scala.collection.immutable.Seq;
+
+/** Stands in for one of Spark's operators. */
+public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
+  static final String OUTPUT_ROWS = "numOutputRows";
+  static final String SPILL_SIZE = "spillSize";
+  static final String GPU_ROWS = "gpuRows";
+
+  private static final long serialVersionUID = 1;
+
+  private final String name;
+  private final T stock;
+  private final List<String> metricNames;
+
+  protected OperatorLogic(String name, T stock, String... metricNames) {
+    this.name = "Bellows" + name;
+    this.stock = stock;
+    this.metricNames = List.of(metricNames);
+  }
+
+  /** Gives the wanted columns of {@code plan}, which is {@link #resolve}d. */
+  protected abstract RDD<Operator> open(BellowsExec node, T plan, int[] wanted);
+
+  public final BellowsExec toNode() {
+    return new BellowsExec(this, Scala.seq(subqueries(stock)), stock.children());
+  }
+
+  final RDD<Operator> batches(BellowsExec node, int[] wanted) {
+    return node.whenReady(() -> counted(node, open(node, resolve(node), wanted)));
+  }
+
+  static RDD<Operator> counted(SparkPlan node, RDD<Operator> batches) {
+    SQLMetric rows = node.longMetric(OUTPUT_ROWS);
+    return Pipeline.map(
+        batches,
+        (input, scope) ->
+            Operators.map(
+                input,
+                batch -> {
+                  rows.add(batch.rows);
+                  return batch;
+                }));
+  }
+
+  /** The stock node with this node's subqueries, which Spark may have swapped for shared ones. */
+  @SuppressWarnings("unchecked")
+  final T resolve(BellowsExec node) {
+    if (node.subqueryExpressions().isEmpty()) {
+      return stock;
+    }
+    Map<Expression, Expression> current = new IdentityHashMap<>();
+    List<Expression> original = subqueries(stock);
+    for (int i = 0; i < original.size(); i++) {
+      current.put(original.get(i), node.subqueryExpressions().apply(i));
+    }
+    return (T) stock.mapExpressions(root -> Trees.replace(root, current::get));
+  }
+
+  private static List<Expression> subqueries(SparkPlan plan) {
+    List<Expression> found = new ArrayList<>();
+    for (Expression root : Scala.list(plan.expressions())) {
+      found.addAll(Trees.collect(root, ExecSubqueryExpression.class));
+    }
+    return found;
+  }
+
+  @Override
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final T stock() {
+    return stock;
+  }
+
+  @Override
+  public String arguments(int maxFields) {
+    String line = stock.simpleString(maxFields);
+    int start = 0;
+    while (start < line.length() && " ([".indexOf(line.charAt(start)) < 0) {
+      start++;
+    }
+    return line.substring(start).strip();
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return stock.outputOrdering();
+  }
+
+  @Override
+  public Map<String, SQLMetric> metrics(SparkContext context) {
+    Map<String, SQLMetric> metrics = new HashMap<>();
+    metrics.put(OUTPUT_ROWS, SQLMetrics.createMetric(context, "number of output rows"));
+    if (metricNames.contains(SPILL_SIZE)) {
+      metrics.put(SPILL_SIZE, SQLMetrics.createSizeMetric(context, "spill size", -1));
+    }
+    if (metricNames.contains(GPU_ROWS)) {
+      metrics.put(GPU_ROWS, SQLMetrics.createMetric(context, "number of input rows on the GPU"));
+    }
+    return metrics;
+  }
+
+  @Override
+  public SparkPlan canonicalize(BellowsExec node) {
+    return stock.withNewChildren(node.children()).canonicalized();
+  }
+
+  @Override
+  public final RDD<InternalRow> execute(BellowsExec node) {
+    return new RowsRDD(Layout.dataTypes(Trees.output(node)), wanted -> batches(node, wanted));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.bellows.spark.operator;
+
+import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.compute.Formula;
+import dev.bellows.engine.task.Operator;
+import dev.bellows.spark.exchange.KeySummary;
+import dev.bellows.spark.expression.Conjuncts;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.joinfilter.JoinFilter;
+import dev.bellows.spark.scan.ParquetScan;
+import dev.bellows.spark.scan.ScanMetrics;
+import dev.bellows.spark.scan.ScanRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.spark.SparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Reads Parquet files, applying the filter above it and any join filters as it goes. */
+public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
+  private static final long serialVersionUID = 1;
+
+  private final List<JoinFilter> joinFilters;
+
+  public ScanLogic(FileSourceScanExec stock, List<JoinFilter> joinFilters) {
+    super("Scan", stock);
+    this.joinFilters = joinFilters;
+  }
+
+  public List<JoinFilter> joinFilters() {
+    return joinFilters;
+  }
+
+  @Override
+  protected RDD<Operator> open(BellowsExec node, FileSourceScanExec plan, int[] wanted) {
+    return read(node, plan, List.of(), wanted, null);
+  }
+
+  RDD<Operator> filtered(BellowsExec node, Expression condition, int[] wanted) {
+    List<Formula> conditions = Conjuncts.ofFilter(condition, Trees.output(node));
+    return node.whenReady(
+        () -> read(node, resolve(node), conditions, wanted, node.longMetric(OUTPUT_ROWS)));
+  }
+
+  private RDD<Operator> read(
+      BellowsExec node,
+      FileSourceScanExec plan,
+      List<Formula> conditions,
+      int[] wanted,
+      @Nullable SQLMetric rowsRead) {
+    List<Filter> pushed = Scala.list(plan.pushedDownFilters());
+    Map<Integer, List<Broadcast<long[]>>> keyFilters = new TreeMap<>();
+    for (JoinFilter filter : joinFilters) {
+      Attribute column = plan.output().apply(filter.column());
+      Optional<KeySummary> keys = filter.keys(plan.relation().sizeInBytes());
+      if (keys.isPresent()) {
+        keyFilters.computeIfAbsent(filter.column(), key -> new ArrayList<>()).add(keys.get().filter());
+        pushed.addAll(filter.column() < plan.requiredSchema().size() ? keys.get().bounds(column) : List.of());
+      }
+    }
+    SQLMetric dropped = joinFilters.isEmpty() ? null : node.longMetric(ScanMetrics.JOIN_FILTERED);
+    ScanMetrics metrics = new ScanMetrics(rowsRead, dropped, node.longMetric(ScanMetrics.DECLINED));
+    return ParquetScan.create(plan, pushed, new ScanRequest(conditions, keyFilters, wanted), metrics);
+  }
+
+  @Override
+  public Map<String, SQLMetric> metrics(SparkContext context) {
+    Map<String, SQLMetric> metrics = super.metrics(context);
+    metrics.putAll(CollectionConverters.asJava(stock().driverMetrics()));
+    metrics.put(ScanMetrics.DECLINED, SQLMetrics.createMetric(context, "files read by Spark"));
+    if (!joinFilters.isEmpty()) {
+      metrics.put(
+          ScanMetrics.JOIN_FILTERED, SQLMetrics.createMetric(context, "rows dropped by join filters"));
+    }
+    return metrics;
+  }
+
+  @Override
+  public String arguments(int maxFields) {
+    return super.arguments(maxFields) + (joinFilters.isEmpty() ? "" : ", JoinFilters: " + joinFilters);
+  }
+
+  /** Rows cut down for one join must never be reused for another consumer. */
+  @Override
+  public SparkPlan canonicalize(BellowsExec node) {
+    return joinFilters.isEmpty() ? super.canonicalize(node) : node;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.bellows.spark.row;
+
+import dev.bellows.kernel.column.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+
+/** How a Spark type lies in an {@link UnsafeRow}, and which column type holds it. */
+public enum Layout {
+  BOOLEAN(Type.INT32),
+  BYTE(Type.INT32),
+  SHORT(Type.INT32),
+  INT(Type.INT32),
+  LONG(Type.INT64),
+  FLOAT(Type.FLOAT32),
+  DOUBLE(Type.FLOAT64),
+  WIDE_DECIMAL(Type.WIDE_DECIMAL),
+  /** Strings and binaries; also nested values, carried as the bytes that an unsafe row gives. */
+  BYTES(Type.BYTES);
+
+  public final Type type;
+
+  Layout(Type type) {
+    this.type = type;
+  }
+
+  public static Layout of(DataType dataType) {
+    if (dataType instanceof UserDefinedType<?> userDefined) {
+      return of(userDefined.sqlType());
+    }
+    if (dataType instanceof DecimalType decimal) {
+      return decimal.precision() <= Decimal.MAX_LONG_DIGITS() ? LONG : WIDE_DECIMAL;
+    }
+    if (dataType instanceof FloatType || dataType instanceof DoubleType) {
+      return dataType instanceof FloatType ? FLOAT : DOUBLE;
+    }
+    if (dataType instanceof BooleanType) {
+      return BOOLEAN;
+    }
+    if (!UnsafeRow.isFixedLength(dataType)) {
+      return BYTES;
+    }
+    return switch (dataType.defaultSize()) {
+      case 1 -> BYTE;
+      case 2 -> SHORT;
+      case 4 -> INT;
+      default -> LONG;
+    };
+  }
+
+  public static Type typeOf(DataType dataType) {
+    return of(dataType).type;
+  }
+
+  public static List<DataType> dataTypes(
+      List<? extends org.apache.spark.sql.catalyst.expressions.Expression> expressions) {
+    List<DataType> dataTypes = new ArrayList<>();
+    expressions.forEach(expression -> dataTypes.add(expression.dataType()));
+    return dataTypes;
+  }
+
+  public static List<Type> typesOf(List<DataType> dataTypes) {
+    List<Type> types = new ArrayList<>();
+    dataTypes.forEach(dataType -> types.add(typeOf(dataType)));
+    return types;
+  }
+
+  /** JVM objects, as typed Datasets pass between their operators, have no place in a column. */
+  public static boolean canCarry(DataType dataType) {
+    return org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection.canSupport(
+        dataType);
+  }
+
+  /** Whether a column's words or bytes compare, sort and hash as Spark's values do. */
+  public static boolean canCompare(DataType dataType) {
+    if (dataType instanceof StringType string) {
+      return string.isUTF8BinaryCollation();
+    }
+    return dataType instanceof NumericType
+        || dataType instanceof BooleanType
+        || dataType instanceof BinaryType
+        || dataType instanceof DateType
+        || dataType instanceof TimestampType
+        || dataType instanceof TimestampNTZType
+        || dataType instanceof YearMonthIntervalType
+        || dataType instanceof DayTimeIntervalType;
+  }
+}

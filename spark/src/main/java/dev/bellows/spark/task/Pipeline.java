@@ -1,0 +1,127 @@
+package dev.bellows.spark.task;
+
+import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
+import dev.bellows.engine.task.TaskScope;
+import dev.bellows.spark.interop.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.MapPartitionsRDD;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ZippedPartitionsRDD2;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
+import scala.Function2;
+import scala.Function3;
+import scala.reflect.ClassTag;
+
+/** Builds RDDs whose elements are operators: a partition's rows are theirs, one after another. */
+public final class Pipeline {
+  /** Runs on the executor, once for each partition. */
+  public interface Step extends Serializable {
+    Operator open(Operator input, TaskScope scope);
+  }
+
+  /** A step with two inputs. */
+  public interface Merge extends Serializable {
+    Operator open(Operator left, Operator right, TaskScope scope);
+  }
+
+  /** Any work on a partition. */
+  public interface Task<I, O> extends Serializable {
+    scala.collection.Iterator<O> run(scala.collection.Iterator<I> input, TaskScope scope);
+  }
+
+  /** Reduces a partition to one result for the driver. */
+  public interface Summary extends Serializable {
+    List<byte[]> of(Operator input, TaskScope scope);
+  }
+
+  private Pipeline() {}
+
+  public static RDD<Operator> map(RDD<Operator> input, Step step) {
+    return map(input, null, step);
+  }
+
+  public static RDD<Operator> map(RDD<Operator> input, @Nullable SQLMetric spilled, Step step) {
+    return transform(
+        input, spilled, false, (parts, scope) -> Scala.single(step.open(joined(parts), scope)));
+  }
+
+  public static RDD<Operator> zip(
+      RDD<Operator> left, RDD<Operator> right, SQLMetric spilled, Merge merge) {
+    return new ZippedPartitionsRDD2<>(
+        left.context(), new Zipper(merge, spilled), left, right, false, tag(), tag(), tag());
+  }
+
+  /** Bypasses Spark's closure cleaner, which costs milliseconds and has nothing to clean here. */
+  public static <I, O> RDD<O> transform(
+      RDD<I> input, @Nullable SQLMetric spilled, boolean orderSensitive, Task<I, O> task) {
+    return new MapPartitionsRDD<O, I>(
+        input, new Mapper<>(task, spilled), false, false, orderSensitive, tag(), tag());
+  }
+
+  /** Runs a job. The results are plain arrays, which every serializer knows. */
+  public static List<List<byte[]>> collect(RDD<Operator> input, Summary summary) {
+    RDD<Object> results =
+        transform(
+            input,
+            null,
+            false,
+            (parts, scope) -> Scala.single(summary.of(joined(parts), scope).toArray(byte[][]::new)));
+    List<List<byte[]>> byPartition = new ArrayList<>();
+    for (Object result : (Object[]) results.context().runJob(results, new First(), tag())) {
+      byPartition.add(Arrays.asList((byte[][]) result));
+    }
+    return byPartition;
+  }
+
+  public static Operator joined(scala.collection.Iterator<Operator> parts) {
+    return Operators.concatenate(() -> parts.hasNext() ? parts.next() : null);
+  }
+
+  public static <T> ClassTag<T> tag() {
+    return Scala.tag(Object.class);
+  }
+
+  private static TaskScope scope(TaskContext context, int index, @Nullable SQLMetric spilled) {
+    return new SparkTaskScope(context, index, spilled == null ? bytes -> {} : spilled::add);
+  }
+
+  private record First()
+      implements Function2<TaskContext, scala.collection.Iterator<Object>, Object>, Serializable {
+    @Override
+    public Object apply(TaskContext context, scala.collection.Iterator<Object> results) {
+      return results.next();
+    }
+  }
+
+  private record Mapper<I, O>(Task<I, O> task, @Nullable SQLMetric spilled)
+      implements Function3<
+              TaskContext, Object, scala.collection.Iterator<I>, scala.collection.Iterator<O>>,
+          Serializable {
+    @Override
+    public scala.collection.Iterator<O> apply(
+        TaskContext context, Object index, scala.collection.Iterator<I> input) {
+      return task.run(input, scope(context, (Integer) index, spilled));
+    }
+  }
+
+  private record Zipper(Merge merge, SQLMetric spilled)
+      implements Function2<
+              scala.collection.Iterator<Operator>,
+              scala.collection.Iterator<Operator>,
+              scala.collection.Iterator<Operator>>,
+          Serializable {
+    @Override
+    public scala.collection.Iterator<Operator> apply(
+        scala.collection.Iterator<Operator> left, scala.collection.Iterator<Operator> right) {
+      TaskContext context = TaskContext.get();
+      TaskScope scope = scope(context, context.partitionId(), spilled);
+      return Scala.single(merge.open(joined(left), joined(right), scope));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.bellows.spark.task;
+
+import dev.bellows.engine.task.TaskScope;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.memory.TaskMemoryManager;
+
+/** Execution memory from Spark's manager, which may ask for it back. */
+final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
+  /** Keeps most batches from taking the manager's lock. */
+  private static final long STEP_BYTES = 1 << 18;
+
+  private final long limit;
+  private final Runnable spill;
+  private Thread owner = Thread.currentThread();
+  private long peak;
+
+  SparkGrant(TaskMemoryManager manager, long limit, Runnable spill) {
+    super(manager, MemoryMode.ON_HEAP);
+    this.limit = limit;
+    this.spill = spill;
+  }
+
+  long peak() {
+    return peak;
+  }
+
+  @Override
+  public boolean tryResize(long bytes) {
+    owner = Thread.currentThread();
+    long change = (bytes + STEP_BYTES - 1) / STEP_BYTES * STEP_BYTES - getUsed();
+    if (change < 0) {
+      freeMemory(-change);
+    } else if (change > 0) {
+      long granted = bytes > limit ? 0 : acquireMemory(change);
+      if (granted < change) {
+        freeMemory(granted);
+        return false;
+      }
+      peak = Math.max(peak, getUsed());
+    }
+    return true;
+  }
+
+  @Override
+  public long spill(long size, MemoryConsumer trigger) {
+    if (equals(trigger) || !owner.equals(Thread.currentThread())) {
+      return 0;
+    }
+    long before = getUsed();
+    spill.run();
+    return before - getUsed();
+  }
+}
