@@ -21,6 +21,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,7 +95,9 @@ class TpchTest {
 
   private static String buildCudaStandIn() throws IOException, InterruptedException {
     if (!Boolean.parseBoolean(System.getenv("BELLOWS_REQUIRE_ALL_TESTS"))) {
-      assumeTrue(Outcome.of("sh", "-c", "command -v g++").status() == 0, "g++ is not installed");
+      assumeTrue(
+          OS.LINUX.isCurrentOs() && Outcome.of("sh", "-c", "command -v g++").status() == 0,
+          "the CUDA stand-in needs Linux, with g++ on PATH");
     }
     Outcome build =
         Outcome.of(Project.current().root().resolve("tools/cuda-stand-in/build").toString());
