@@ -8,6 +8,7 @@ import dev.bellows.spark.interop.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
@@ -21,7 +22,21 @@ import scala.collection.immutable.Seq;
 public final class FilterSource implements Marker {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Marks the logical node of an exchange that reused a finished stage. Spark plans such a node
+   * afresh each time, and a new gate for it each time would keep Spark planning for ever.
+   */
+  private static final TreeNodeTag<Boolean> DONE = new TreeNodeTag<>("bellows.sourceDone");
+
   private final transient CompletableFuture<SparkPlan> running = new CompletableFuture<>();
+
+  static boolean isDone(SparkPlan exchange) {
+    return exchange instanceof QueryStageExec stage
+        ? stage.isMaterialized()
+        : exchange
+            .find(node -> node.logicalLink().isDefined())
+            .exists(node -> node.logicalLink().get().getTagValue(DONE).isDefined());
+  }
 
   /** Gives the plan to use in place of this one. */
   SparkPlan watch(SparkPlan exchange) {
@@ -33,6 +48,9 @@ public final class FilterSource implements Marker {
     SparkPlan child = children.head();
     if (child instanceof ShuffleExchangeExec || child instanceof BroadcastExchangeExec) {
       return new BellowsMarkerExec(this, children);
+    }
+    if (child instanceof QueryStageExec stage && stage.isMaterialized()) {
+      Scala.optional(stage.logicalLink()).ifPresent(link -> link.setTagValue(DONE, true));
     }
     running.complete(child);
     return child;

@@ -16,7 +16,6 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -178,7 +177,7 @@ public final class JoinFilterPlanner {
         int column = edge.target().column();
         String name = scan.output().apply(column) + " IN " + exchange.output().apply(edge.source().column());
         filters.add(new JoinFilter(name, column, source, edge.source().column()));
-        if (adaptive && !(exchange instanceof QueryStageExec stage && stage.isMaterialized())) {
+        if (adaptive && !FilterSource.isDone(exchange)) {
           children.add(Gate.waitingFor(source));
         }
       }

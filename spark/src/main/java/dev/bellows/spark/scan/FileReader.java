@@ -16,6 +16,7 @@ import dev.bellows.spark.row.RowReader;
 import dev.bellows.spark.task.SparkTaskScope;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -94,7 +95,13 @@ record FileReader(
     if (rows.failure() != null) {
       return new Result(null, null, rows.failure());
     }
-    Batch batch = rows.nextBeforeFailure();
+    Batch batch;
+    try {
+      batch = rows.nextBeforeFailure();
+    } catch (UncheckedIOException e) {
+      // Spark tells a missing file from a corrupt one by the bare exception.
+      throw Failure.rethrow(Objects.requireNonNull(e.getCause()));
+    }
     if (batch == null && rows.failure() == null) {
       close(unclosed);
       return null;
