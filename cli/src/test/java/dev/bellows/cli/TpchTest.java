@@ -18,12 +18,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.CleanupMode;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,15 +36,15 @@ class TpchTest {
   private static final List<TpchQuery> GPU_QUERIES = List.of(new TpchQuery(1), new TpchQuery(6));
   private static final Map<String, String> ON_GPU = Map.of("spark.bellows.device", "gpu");
 
-  /** Kept after a failure, for the engines' logs. */
-  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
-  static Path folder;
+  /** Outlives the tests, for the sake of the engines' logs. */
+  private static final Path FOLDER = Project.current().root().resolve("cli/target/tpch");
 
   private static TpchData tiny;
 
   /** At this scale every query finds rows, so that none passes by being empty. */
   @BeforeAll
   static void generateTinyTables() throws IOException {
+    FileUtils.deleteDirectory(FOLDER.toFile());
     tiny = generate(0.02);
   }
 
@@ -60,9 +59,7 @@ class TpchTest {
         .allSatisfy(run -> assertThat(run.execution().answer().rows()).isNotEmpty());
   }
 
-  /**
-   * Tiny tables would all be broadcast, so this run forbids that to send joins through shuffles.
-   */
+  /** Tiny tables would all be broadcast; a low threshold sends joins through shuffles. */
   @Test
   void allQueriesRunOnAClusterWithShuffledJoins() throws Exception {
     Map<String, String> settings = Map.of("spark.sql.autoBroadcastJoinThreshold", "10k");
@@ -106,7 +103,7 @@ class TpchTest {
   }
 
   private static TpchData generate(double scale) throws IOException {
-    TpchData data = TpchData.under(folder, scale);
+    TpchData data = TpchData.under(FOLDER, scale);
     EmbeddedSpark.generate(data, scale);
     return data;
   }
