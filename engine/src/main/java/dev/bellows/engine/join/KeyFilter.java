@@ -22,6 +22,7 @@ public final class KeyFilter {
   private static final long MAX_BITMAP_BITS = 1 << 27;
   private static final int BITMAP_BITS_FOR_A_KEY = 256;
   private static final int BLOOM_BITS_FOR_A_KEY = 24;
+  private static final int MIN_BLOOM_BITS = 1 << 17;
 
   // The bits come first, then [zero, where keys out of range look][minimum][maximum][is bitmap].
   private static final int TRAILER = 4;
@@ -47,7 +48,7 @@ public final class KeyFilter {
     long bits =
         isBitmap
             ? range.maximum() - range.minimum() + 64
-            : Long.highestOneBit(BLOOM_BITS_FOR_A_KEY * rows + 64);
+            : Math.max(MIN_BLOOM_BITS, Long.highestOneBit(BLOOM_BITS_FOR_A_KEY * rows));
     int size = (int) (bits / 64);
     long[] words = new long[size + TRAILER];
     words[size + 1] = range.minimum();

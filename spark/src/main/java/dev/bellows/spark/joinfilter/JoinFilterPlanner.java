@@ -60,10 +60,11 @@ public final class JoinFilterPlanner {
         || Plans.scans(plan).stream().allMatch(scan -> Plans.bytes(scan) < minScanBytes)) {
       return plan;
     }
-    JoinFilterPlanner planner = new JoinFilterPlanner(plan, minScanBytes);
-    planner.findCandidates(plan);
+    SparkPlan staged = adaptive ? AggregateSources.separate(plan, minScanBytes) : plan;
+    JoinFilterPlanner planner = new JoinFilterPlanner(staged, minScanBytes);
+    planner.findCandidates(staged);
     planner.choose();
-    return planner.chosen.isEmpty() ? plan : planner.place(plan, adaptive, planner.newSources());
+    return planner.place(staged, adaptive, planner.newSources());
   }
 
   private void findCandidates(SparkPlan plan) {

@@ -59,7 +59,7 @@ final class Plans {
     return !anyNode(plan, node -> !isRepeatableOperator(stockOf(node)));
   }
 
-  private static boolean dropsRows(SparkPlan node) {
+  static boolean dropsRows(SparkPlan node) {
     if (node instanceof BellowsExec ours && ours.logic() instanceof ScanLogic scan
         && !scan.joinFilters().isEmpty()) {
       return true;
