@@ -28,6 +28,8 @@ trait PlanLogic extends Serializable {
   def canonicalize(node: BellowsExec): SparkPlan
 
   def execute(node: BellowsExec): RDD[InternalRow]
+
+  def collect(node: BellowsExec): Array[InternalRow]
 }
 
 /** An operator. Its subqueries are an argument so that Spark runs and reuses them. */
@@ -55,6 +57,8 @@ case class BellowsExec(
 
   /** Runs the body once this node's subqueries have their results. */
   def whenReady[T](body: Supplier[T]): T = executeQuery(body.get)
+
+  override def executeCollect(): Array[InternalRow] = logic.collect(this)
 
   override protected def doExecute(): RDD[InternalRow] = logic.execute(this)
 

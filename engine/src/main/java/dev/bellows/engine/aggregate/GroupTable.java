@@ -65,6 +65,15 @@ final class GroupTable {
     return keys == null ? 1 : keys.size();
   }
 
+  /** The oldest group among the last batch's rows. */
+  int oldestTouched(int rows) {
+    int oldest = Integer.MAX_VALUE;
+    for (int row = 0; row < rows; row++) {
+      oldest = Math.min(oldest, groups[row]);
+    }
+    return oldest;
+  }
+
   long rowsAdded() {
     return rowsAdded;
   }

@@ -21,6 +21,7 @@ public final class PartialAggregate {
   private static final double MIN_ROWS_FOR_A_GROUP = 1.01;
 
   private static final double MIN_ROWS_FOR_A_GROUP_WHEN_FULL = 1.2;
+  private static final int CLUSTERED_GROUPS = 1 << 13;
   private static final long MAX_BYTES = 96 << 20;
 
   private final Operator input;
@@ -70,10 +71,19 @@ public final class PartialAggregate {
         double needed = full ? MIN_ROWS_FOR_A_GROUP_WHEN_FULL : MIN_ROWS_FOR_A_GROUP;
         reducing = table.rowsAdded() > needed * table.size();
       }
-      if (full || !reducing) {
+      if (full || !reducing || hasMovedOn(table, batch)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** Input that is clustered by key leaves old groups behind, and they would only fill the cache. */
+  private static boolean hasMovedOn(GroupTable table, Batch batch) {
+    int recent = table.size() - batch.rows;
+    return recent > CLUSTERED_GROUPS
+        && table.rowsAdded() > MIN_ROWS_FOR_A_GROUP_WHEN_FULL * table.size()
+        && batch.rows > Batch.MAX_ROWS / 8
+        && table.oldestTouched(batch.rows) >= recent;
   }
 }

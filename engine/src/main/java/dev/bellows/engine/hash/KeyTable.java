@@ -5,7 +5,7 @@ import dev.bellows.kernel.column.Type;
 import java.util.List;
 
 /**
- * Numbers distinct keys from 0, in the order in which they come. Null is a key like any other. Once
+ * Numbers distinct keys from 0, mostly in the order in which they come. Null is a key like any other. Once
  * it is filled, many threads may look keys up.
  */
 public interface KeyTable {

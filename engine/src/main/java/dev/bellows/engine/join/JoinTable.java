@@ -25,7 +25,7 @@ public final class JoinTable {
 
   final int[] members;
 
-  /** Whether no key repeats, so that a key's id is its row. */
+  /** Whether each key has one row, and that row's number for its id. */
   final boolean unique;
 
   /** Takes the builder over. Where the join pads this side, a row of nulls follows the others. */
@@ -36,7 +36,7 @@ public final class JoinTable {
     Batch allKeys = builder.view().select(keyOrdinals);
     hasNullKey = hasNull(allKeys);
     int[] ids = insertAll(allKeys, scope);
-    unique = keys.size() == count;
+    unique = keys.size() == count && isIdentity(ids);
     starts = new int[unique ? 0 : keys.size() + 2];
     members = new int[unique ? 0 : count];
     if (!unique) {
@@ -107,5 +107,14 @@ public final class JoinTable {
       }
     }
     return false;
+  }
+
+  private static boolean isIdentity(int[] ids) {
+    for (int row = 0; row < ids.length; row++) {
+      if (ids[row] != row) {
+        return false;
+      }
+    }
+    return true;
   }
 }

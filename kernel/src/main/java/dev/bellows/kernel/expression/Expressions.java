@@ -8,6 +8,7 @@ import dev.bellows.kernel.expression.Expression.Input;
 import dev.bellows.kernel.expression.Expression.Special;
 import dev.bellows.kernel.expression.Expression.Text;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -84,13 +85,13 @@ public final class Expressions {
 
   /** The column whose bytes the result slices; null for numbers and for constant strings. */
   static @Nullable Input slicedInput(Expression root) {
-    TreeSet<Integer> sources = sliced(root, new TreeSet<>());
+    NavigableSet<Integer> sources = sliced(root, new TreeSet<>());
     return sources.isEmpty() || sources.last() == POOL
         ? null
         : new Input(sources.last(), Type.BYTES);
   }
 
-  private static TreeSet<Integer> sliced(Expression node, TreeSet<Integer> sources) {
+  private static NavigableSet<Integer> sliced(Expression node, NavigableSet<Integer> sources) {
     if (node.type() != Type.BYTES) {
       return sources;
     }

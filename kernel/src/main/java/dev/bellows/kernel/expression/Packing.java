@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Lays out the structured constants that row functions read. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array of our own.
 public final class Packing {
   private Packing() {}
 

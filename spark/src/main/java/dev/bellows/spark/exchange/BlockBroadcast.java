@@ -3,7 +3,6 @@ package dev.bellows.spark.exchange;
 import dev.bellows.bridge.BellowsBroadcastExchangeExec;
 import dev.bellows.bridge.BroadcastRun;
 import dev.bellows.engine.block.BlockDecoder;
-import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.compute.Failure;
 import dev.bellows.engine.task.ByteBoundedOperator;
 import dev.bellows.engine.task.Operator;
@@ -13,7 +12,6 @@ import dev.bellows.spark.operator.Inputs;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowWriter;
 import dev.bellows.spark.task.Pipeline;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -102,9 +100,7 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
     SparkContext context = node.sparkContext();
     context.addJobTag(exchange.jobTag());
     context.setInterruptOnCancel(true);
-    List<byte[]> blocks = new ArrayList<>();
-    Pipeline.collect(Inputs.batches(exchange.child(), Inputs.all(node)), (rows, scope) -> Blocks.encodeAll(rows))
-        .forEach(blocks::addAll);
+    List<byte[]> blocks = Pipeline.collectBlocks(Inputs.batches(exchange.child(), Inputs.all(node)));
     measure(blocks);
     return context.broadcast(blocks.toArray(byte[][]::new), Pipeline.tag());
   }

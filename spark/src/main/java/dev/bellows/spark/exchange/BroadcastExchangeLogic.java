@@ -30,9 +30,11 @@ public record BroadcastExchangeLogic(@Override BroadcastExchangeExec stock)
         BlockShuffle.DATA_SIZE, SQLMetrics.createSizeMetric(context, "data size", -1));
   }
 
+  /** Never equal to Spark's, or Spark might reuse its own where our join needs this. */
   @Override
   public SparkPlan canonicalize(BellowsBroadcastExchangeExec node) {
-    return stock.withNewChildren(node.children()).canonicalized();
+    SparkPlan canonical = stock.withNewChildren(node.children()).canonicalized();
+    return new BroadcastExchangeLogic((BroadcastExchangeExec) canonical).toNode();
   }
 
   @Override

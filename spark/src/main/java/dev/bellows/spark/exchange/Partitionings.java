@@ -1,5 +1,6 @@
 package dev.bellows.spark.exchange;
 
+import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsShuffleExchangeExec;
 import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.shuffle.MurmurPartitioner;
@@ -27,6 +28,11 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.random.XORShiftRandom;
 
 /** Sets up the shuffle for each of Spark's partitionings. */
@@ -49,7 +55,7 @@ final class Partitionings {
   BlockShuffle createShuffle() {
     Partitioning partitioning = node.outputPartitioning();
     BlockShuffle.Scheme scheme;
-    if (count == 1) {
+    if (count == 1 || (partitioning instanceof RangePartitioning && endsAsOnePartition())) {
       scheme = BlockShuffle.Scheme.single();
     } else if (partitioning instanceof HashPartitioning hash) {
       scheme = byHash(Inputs.placeAmong(columns, Scala.list(hash.expressions())), count);
@@ -59,6 +65,25 @@ final class Partitionings {
       return roundRobin();
     }
     return new BlockShuffle(compute(columns), types, scheme, node.metrics());
+  }
+
+  /** Whether Spark would merge all the partitions anyway, so that sampling would be a wasted job. */
+  private boolean endsAsOnePartition() {
+    SQLConf conf = node.conf();
+    long smallest = (Long) conf.getConf(SQLConf.COALESCE_PARTITIONS_MIN_PARTITION_SIZE());
+    return node.shuffleOrigin().equals(ENSURE_REQUIREMENTS$.MODULE$)
+        && conf.coalesceShufflePartitionsEnabled()
+        && inputBytes(node.child()) <= smallest;
+  }
+
+  /** The size of the finished stage that the plan reads, if it adds no rows to that stage's. */
+  private static long inputBytes(SparkPlan plan) {
+    if (plan instanceof ShuffleQueryStageExec stage) {
+      return stage.getRuntimeStatistics().sizeInBytes().longValue();
+    }
+    boolean addsNoRows =
+        plan instanceof AQEShuffleReadExec || (plan instanceof BellowsExec && plan.children().size() == 1);
+    return addsNoRows ? inputBytes(plan.children().head()) : Long.MAX_VALUE;
   }
 
   private RDD<Operator> compute(List<Expression> outputs) {

@@ -3,14 +3,12 @@ package dev.bellows.spark.exchange;
 import dev.bellows.bridge.BellowsShuffleExchangeExec;
 import dev.bellows.bridge.ShuffleRun;
 import dev.bellows.engine.block.BlockDecoder;
-import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.compute.Failure;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowsRDD;
 import dev.bellows.spark.task.Pipeline;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -72,9 +70,7 @@ final class ShuffleExchangeRun extends ExchangeRun implements ShuffleRun {
   @Override
   protected Supplier<Operator> column(int ordinal) {
     RDD<InternalRow> fetched = shuffle.fetch(shuffle.split(node.sparkContext().defaultParallelism()));
-    List<byte[]> blocks = new ArrayList<>();
-    Pipeline.collect(shuffle.decode(fetched, new int[] {ordinal}), (keys, scope) -> Blocks.encodeAll(keys))
-        .forEach(blocks::addAll);
+    List<byte[]> blocks = Pipeline.collectBlocks(shuffle.decode(fetched, new int[] {ordinal}));
     return () -> new BlockDecoder(List.of(types.get(ordinal))).decodeAll(blocks.iterator());
   }
 }

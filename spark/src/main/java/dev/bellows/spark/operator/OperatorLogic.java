@@ -2,18 +2,22 @@ package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.PlanLogic;
+import dev.bellows.engine.block.BlockDecoder;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
+import dev.bellows.spark.row.RowWriter;
 import dev.bellows.spark.row.RowsRDD;
 import dev.bellows.spark.task.Pipeline;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,6 +27,7 @@ import org.apache.spark.sql.execution.ExecSubqueryExpression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.types.DataType;
 import scala.collection.immutable.Seq;
 
 /** Stands in for one of Spark's operators. */
@@ -135,5 +140,17 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   @Override
   public final RDD<InternalRow> execute(BellowsExec node) {
     return new RowsRDD(Layout.dataTypes(Trees.output(node)), wanted -> batches(node, wanted));
+  }
+
+  @Override
+  public final InternalRow[] collect(BellowsExec node) {
+    List<DataType> types = Layout.dataTypes(Trees.output(node));
+    List<byte[]> blocks = Pipeline.collectBlocks(batches(node, Inputs.all(node)));
+    // Each block is let go as it is read, so the driver never holds the result twice.
+    Iterator<byte[]> draining = IntStream.range(0, blocks.size()).mapToObj(i -> blocks.set(i, new byte[0])).iterator();
+    Operator batches = new BlockDecoder(Layout.typesOf(types)).decodeAll(draining);
+    List<InternalRow> rows = new ArrayList<>();
+    new RowWriter(types).rows(batches).foreach(row -> rows.add(row.copy()));
+    return rows.toArray(InternalRow[]::new);
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.spark.task;
 
+import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
@@ -8,6 +9,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import net.jpountz.lz4.LZ4CompressorWithLength;
+import net.jpountz.lz4.LZ4DecompressorWithLength;
+import net.jpountz.lz4.LZ4Factory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
@@ -64,19 +68,35 @@ public final class Pipeline {
         input, new Mapper<>(task, spilled), false, false, orderSensitive, tag(), tag());
   }
 
-  /** Runs a job. The results are plain arrays, which every serializer knows. */
+  public static List<byte[]> collectBlocks(RDD<Operator> input) {
+    List<byte[]> blocks = new ArrayList<>();
+    collect(input, (rows, scope) -> Blocks.encodeAll(rows)).forEach(blocks::addAll);
+    return blocks;
+  }
+
+  /**
+   * Runs a job. The results travel as plain arrays, which every serializer knows, and compressed,
+   * as Spark's own are when they count against {@code spark.driver.maxResultSize}.
+   */
   public static List<List<byte[]>> collect(RDD<Operator> input, Summary summary) {
     RDD<Object> results =
         transform(
-            input,
-            null,
-            false,
-            (parts, scope) -> Scala.single(summary.of(joined(parts), scope).toArray(byte[][]::new)));
+            input, null, false, (parts, scope) -> Scala.single(compress(summary.of(joined(parts), scope))));
+    LZ4DecompressorWithLength decompressor =
+        new LZ4DecompressorWithLength(LZ4Factory.fastestInstance().safeDecompressor());
     List<List<byte[]>> byPartition = new ArrayList<>();
     for (Object result : (Object[]) results.context().runJob(results, new First(), tag())) {
-      byPartition.add(Arrays.asList((byte[][]) result));
+      List<byte[]> parts = Arrays.asList((byte[][]) result);
+      parts.replaceAll(decompressor::decompress);
+      byPartition.add(parts);
     }
     return byPartition;
+  }
+
+  private static byte[][] compress(List<byte[]> parts) {
+    LZ4CompressorWithLength compressor =
+        new LZ4CompressorWithLength(LZ4Factory.fastestInstance().fastCompressor());
+    return parts.stream().map(compressor::compress).toArray(byte[][]::new);
   }
 
   public static Operator joined(scala.collection.Iterator<Operator> parts) {
