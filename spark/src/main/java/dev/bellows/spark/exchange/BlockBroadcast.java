@@ -34,15 +34,24 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
   private static final int INDEX_BYTES_FOR_A_ROW = 40;
 
   private final BellowsBroadcastExchangeExec exchange;
-  private final CompletableFuture<Broadcast<Object>> result;
+  private final CompletableFuture<Broadcast<Object>> result = new CompletableFuture<>();
   private @Nullable Broadcast<Object> forSpark;
 
   BlockBroadcast(BellowsBroadcastExchangeExec exchange) {
     super(exchange);
     this.exchange = exchange;
-    result =
+    var unused =
         SQLExecution.withThreadLocalCaptured(
-            exchange.session(), BroadcastExchangeExec$.MODULE$.executionContext(), this::collect);
+            exchange.session(), BroadcastExchangeExec$.MODULE$.executionContext(), this::run);
+  }
+
+  /** Completes the result by hand, so that the query fails with the error itself, unwrapped. */
+  private boolean run() {
+    try {
+      return result.complete(collect());
+    } catch (Throwable e) {
+      return result.completeExceptionally(e);
+    }
   }
 
   @Override

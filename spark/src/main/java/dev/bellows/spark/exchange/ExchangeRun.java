@@ -22,6 +22,8 @@ public abstract class ExchangeRun {
   protected final SparkPlan node;
   protected final List<Type> types;
   private final Map<Integer, KeySummary> summaries = new HashMap<>();
+  private long finalRows;
+  private long finalBytes;
 
   ExchangeRun(SparkPlan node) {
     this.node = node;
@@ -58,14 +60,17 @@ public abstract class ExchangeRun {
   /** Empty if the keys would take more than {@code maxBytes}, or more than the driver can spare. */
   public final synchronized Optional<KeySummary> summarize(int ordinal, long maxBytes) {
     complete();
-    long keyBytes = types.get(ordinal) == Type.BYTES ? bytes() : 8 * rows();
+    // Spark zeroes the metrics when a finished plan is run again.
+    finalRows = Math.max(finalRows, rows());
+    finalBytes = Math.max(finalBytes, bytes());
+    long keyBytes = types.get(ordinal) == Type.BYTES ? finalBytes : 8 * finalRows;
     if (keyBytes > Math.min(maxBytes, driverLimit())) {
       return Optional.empty();
     }
     return Optional.of(
         summaries.computeIfAbsent(
             ordinal,
-            key -> KeySummary.of(KeyFilter.of(column(key), types.get(key), rows()), node.sparkContext())));
+            key -> KeySummary.of(KeyFilter.of(column(key), types.get(key), finalRows), node.sparkContext())));
   }
 
   private long driverLimit() {

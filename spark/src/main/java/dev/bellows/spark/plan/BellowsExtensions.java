@@ -49,7 +49,7 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
       }
       // Only a plan that is not adaptive still has exchanges below its root.
       boolean whole = plan.children().exists(child -> child.exists(Exchange.class::isInstance));
-      SparkPlan late = LateProjection.apply(plan);
+      SparkPlan late = LateProjection.apply(whole ? plan : FinerReads.apply(plan));
       return converter.convert(whole ? JoinFilterPlanner.mark(late, false) : late);
     }
   }
