@@ -92,7 +92,7 @@ public final class BlockDecoder {
   private boolean @Nullable [] readNulls(byte[] block, int rows, boolean[] nulls) {
     boolean any = false;
     for (int row = 0; row < rows; row++) {
-      nulls[row] = (block[position + (row >>> 3)] >> (row & 7) & 1) != 0;
+      nulls[row] = ((block[position + (row >>> 3)] >> (row & 7)) & 1) != 0;
       any |= nulls[row];
     }
     position += (rows + 7) / 8;
@@ -102,7 +102,7 @@ public final class BlockDecoder {
   private long[] readWords(byte[] block, int rows, long[] words) {
     long base = Memory.readLong(block, position);
     int width = block[position + 8];
-    long mask = width == 8 ? -1 : (1L << 8 * width) - 1;
+    long mask = width == 8 ? -1 : (1L << (8 * width)) - 1;
     int at = position + 9;
     for (int row = 0; row < rows; row++) {
       words[row] = base + (Memory.readLong(block, at) & mask);

@@ -23,6 +23,9 @@ public final class OffloadOperator {
   private static final int DEVICE_BATCH_ROWS = 1 << 20;
   private static final long DEVICE_BATCH_BYTES = 64 << 20;
 
+  /** After this many batches in a row have come back, the rest are not sent. */
+  private static final int MAX_REFUSALS = 2;
+
   private final Operator input;
   private final List<Type> inputTypes;
   private final Device.Step step;
@@ -30,6 +33,7 @@ public final class OffloadOperator {
   private final LongConsumer countDeviceRows;
   private final MemoryAccount memory;
   private @Nullable Failure failure;
+  private int refusals;
   private boolean ended;
 
   private OffloadOperator(
@@ -66,11 +70,16 @@ public final class OffloadOperator {
       memory.release();
       return null;
     }
+    if (refusals == MAX_REFUSALS) {
+      ended = true;
+      return onCpu.apply(input);
+    }
     Batch rows = gatherInput();
     if (rows.rows == 0) {
       return Operator.EMPTY;
     }
     Optional<Batch> result = step.run(rows);
+    refusals = result.isEmpty() ? refusals + 1 : 0;
     if (result.isEmpty()) {
       return onCpu.apply(Operators.of(rows));
     }

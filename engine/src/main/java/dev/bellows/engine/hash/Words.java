@@ -13,7 +13,7 @@ public final class Words {
     }
     long word = 0;
     for (int i = 0; i < length; i++) {
-      word |= (bytes[start + i] & 0xFFL) << 8 * i;
+      word |= (bytes[start + i] & 0xFFL) << (8 * i);
     }
     return word;
   }

@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -43,7 +42,7 @@ public final class JoinFilterPlanner {
 
   private final SparkPlan root;
   private final long minScanBytes;
-  private final Map<SparkPlan, Facts> facts = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, Facts> facts = new IdentityHashMap<>();
   private final List<Edge> candidates = new ArrayList<>();
   private final List<Edge> chosen = new ArrayList<>();
 
@@ -151,13 +150,13 @@ public final class JoinFilterPlanner {
         || chosen.stream().anyMatch(other -> reads(edge, other.scan()) && waitsFor(other, scan, visited));
   }
 
-  private Map<SparkPlan, FilterSource> newSources() {
-    Map<SparkPlan, FilterSource> sources = new IdentityHashMap<>();
+  private IdentityHashMap<SparkPlan, FilterSource> newSources() {
+    IdentityHashMap<SparkPlan, FilterSource> sources = new IdentityHashMap<>();
     chosen.forEach(edge -> sources.putIfAbsent(edge.source().node(), new FilterSource()));
     return sources;
   }
 
-  private SparkPlan place(SparkPlan plan, boolean adaptive, Map<SparkPlan, FilterSource> sources) {
+  private SparkPlan place(SparkPlan plan, boolean adaptive, IdentityHashMap<SparkPlan, FilterSource> sources) {
     if (plan instanceof FileSourceScanExec scan) {
       return placeOnScan(scan, adaptive, sources);
     }
@@ -168,7 +167,7 @@ public final class JoinFilterPlanner {
 
   @SuppressWarnings("ReferenceEquality")
   private SparkPlan placeOnScan(
-      FileSourceScanExec scan, boolean adaptive, Map<SparkPlan, FilterSource> sources) {
+      FileSourceScanExec scan, boolean adaptive, IdentityHashMap<SparkPlan, FilterSource> sources) {
     List<JoinFilter> filters = new ArrayList<>();
     List<SparkPlan> children = new ArrayList<>(List.of(scan));
     for (Edge edge : chosen) {

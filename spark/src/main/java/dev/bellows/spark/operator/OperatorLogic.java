@@ -78,7 +78,7 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
     if (node.subqueryExpressions().isEmpty()) {
       return stock;
     }
-    Map<Expression, Expression> current = new IdentityHashMap<>();
+    IdentityHashMap<Expression, Expression> current = new IdentityHashMap<>();
     List<Expression> original = subqueries(stock);
     for (int i = 0; i < original.size(); i++) {
       current.put(original.get(i), node.subqueryExpressions().apply(i));

@@ -26,6 +26,11 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
               public Rule<SparkPlan> preColumnarTransitions() {
                 return new Convert();
               }
+
+              @Override
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return new VectorHandover();
+              }
             });
     return BoxedUnit.UNIT;
   }

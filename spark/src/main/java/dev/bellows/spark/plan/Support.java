@@ -14,10 +14,12 @@ import dev.bellows.spark.operator.Keys;
 import dev.bellows.spark.row.Layout;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -37,6 +39,8 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /** Decides which of Spark's operators can be ours. An obstacle is a reason that the user reads. */
 final class Support {
+  private static final String ROWS_IN = "its input is rows, and columns would not pay";
+
   private Support() {}
 
   /** The node's children have been converted already. */
@@ -53,14 +57,18 @@ final class Support {
       return scanObstacle(scan);
     }
     if (plan instanceof HashAggregateExec || plan instanceof SortAggregateExec) {
-      return AggregateLogic.obstacle((BaseAggregateExec) plan);
+      BaseAggregateExec aggregate = (BaseAggregateExec) plan;
+      boolean fused = plan instanceof HashAggregateExec && isSparkCode(aggregate.child());
+      return AggregateLogic.obstacle(aggregate).or(() -> unless(!fused, ROWS_IN));
     }
     if (plan instanceof ShuffledHashJoinExec join) {
       return JoinLayout.obstacle(join);
     }
     if (plan instanceof BroadcastHashJoinExec join) {
-      SparkPlan build = BroadcastJoinLogic.buildsLeft(join) ? join.left() : join.right();
-      return JoinLayout.obstacle(join).or(() -> unless(isOurs(build), "its broadcast is Spark's"));
+      boolean buildsLeft = BroadcastJoinLogic.buildsLeft(join);
+      return JoinLayout.obstacle(join)
+          .or(() -> unless(isOurs(buildsLeft ? join.left() : join.right()), "its broadcast is Spark's"))
+          .or(() -> unless(!isSparkCode(buildsLeft ? join.right() : join.left()), ROWS_IN));
     }
     if (plan instanceof SortMergeJoinExec join) {
       return JoinLayout.obstacle(join).or(() -> Optional.of("it was planned as a merge"));
@@ -82,8 +90,7 @@ final class Support {
         || plan instanceof LocalLimitExec
         || plan instanceof GlobalLimitExec
         || plan instanceof UnionExec) {
-      return unless(
-          plan.children().exists(Support::isOurs), "its input is rows, and columns would not pay");
+      return unless(plan.children().exists(Support::isOurs), ROWS_IN);
     }
     return Optional.of("Bellows has no such operator");
   }
@@ -102,6 +109,13 @@ final class Support {
         .filter(column -> !Layout.canCarry(column.dataType()))
         .map(column -> "the column " + column + " has the type " + column.dataType().sql())
         .findFirst();
+  }
+
+  /** Spark fuses an operator into the code that makes its input, and then no row is ever built. */
+  private static boolean isSparkCode(SparkPlan input) {
+    return input instanceof CodegenSupport generated
+        && generated.supportCodegen()
+        && !(input instanceof LocalTableScanExec);
   }
 
   static boolean isOurs(SparkPlan plan) {

@@ -101,12 +101,13 @@ public final class RowReader implements Operator {
 
   /** The field's word is [offset in the row:32][length:32]. */
   private static void appendBytes(UnsafeRow row, long word, ColumnBuilder column) {
-    int start = column.appendBlank((int) word);
+    int length = (int) word;
+    int start = column.appendBlank(length);
     Platform.copyMemory(
         row.getBaseObject(),
         row.getBaseOffset() + (word >>> 32),
         column.bytes(),
         (long) Platform.BYTE_ARRAY_OFFSET + start,
-        (int) word);
+        length);
   }
 }
