@@ -36,8 +36,14 @@ final class CastRules {
     if (!isNumberOrBoolean(from) || !isNumberOrBoolean(cast.dataType())) {
       return decline(cast, to);
     }
-    boolean safe = !ArithmeticRules.isAnsi(cast.evalMode()) || Cast.canUpCast(from, cast.dataType());
+    boolean safe = !ArithmeticRules.isAnsi(cast.evalMode()) || alwaysFits(from, cast.dataType());
     return safe ? to.infallibly(() -> convert(cast, value, to)) : convert(cast, value, to);
+  }
+
+  /** Spark counts DECIMAL(19, 0) to BIGINT, and the like, as up-casts, though they can overflow. */
+  private static boolean alwaysFits(DataType from, DataType target) {
+    boolean toInteger = from instanceof DecimalType && target instanceof IntegralType;
+    return !toInteger && Cast.canUpCast(from, target);
   }
 
   private static Expression convert(Cast cast, Expression value, Translation to) {
@@ -52,7 +58,9 @@ final class CastRules {
           ? decline(cast, to)
           : DecimalRules.convert(value, DecimalRules.scaleOf(cast.child()), decimal, to);
     }
-    return target instanceof IntegralType ? toInteger(cast, value, to) : toFloating(cast, value, to);
+    return target instanceof IntegralType
+        ? toInteger(cast, value, to)
+        : toFloating(cast, value, to);
   }
 
   private static Expression toInteger(Cast cast, Expression value, Translation to) {
@@ -78,7 +86,9 @@ final class CastRules {
   private static Expression toFloating(Cast cast, Expression value, Translation to) {
     Type type = Translation.typeOf(cast);
     if (cast.child().dataType() instanceof DecimalType decimal) {
-      if (type == Type.FLOAT32 || decimal.scale() < 0 || decimal.scale() > MAX_EXACT_POWER_OF_DOUBLE) {
+      if (type == Type.FLOAT32
+          || decimal.scale() < 0
+          || decimal.scale() > MAX_EXACT_POWER_OF_DOUBLE) {
         return decline(cast, to);
       }
       long power = Double.doubleToRawLongBits(BigInteger.TEN.pow(decimal.scale()).doubleValue());
@@ -99,6 +109,7 @@ final class CastRules {
 
   private static Expression decline(Cast cast, Translation to) {
     String from = cast.child().dataType().sql();
-    return to.decline(cast, "the cast from " + from + " to " + cast.dataType().sql() + " has no kernel");
+    return to.decline(
+        cast, "the cast from " + from + " to " + cast.dataType().sql() + " has no kernel");
   }
 }
