@@ -1,0 +1,43 @@
+package dev.bellows.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.spark.harness.FinalPlan;
+import dev.bellows.spark.harness.Outcome;
+import dev.bellows.spark.harness.SharedSpark;
+import dev.bellows.spark.harness.Tables;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+/** These settings need a Spark of their own, so this runs last. */
+@Order(Integer.MAX_VALUE)
+class StrictClusterTest {
+  private static final String QUERY =
+      """
+      SELECT /*+ BROADCAST(i), MERGE(b) */ a.v, count(*), max(b.name) FROM large a
+      JOIN large b ON a.k = b.id JOIN items i ON a.v = i.id WHERE i.v < 40
+      GROUP BY a.v ORDER BY 2, 1""";
+
+  @AfterAll
+  static void stopSpark() {
+    SharedSpark.get().stop();
+  }
+
+  @Test
+  void needsNoKryoRegistrationAndEncryptsItsFiles() {
+    SharedSpark.restart(
+        Map.of(
+            "spark.serializer", "org.apache.spark.serializer.KryoSerializer",
+            "spark.kryo.registrationRequired", "true",
+            "spark.io.encryption.enabled", "true",
+            "spark.bellows.joinFilters.minScanSize", "0",
+            "spark.bellows.memory.maxOperatorSize", "1"));
+    Tables.writeThoseIn(QUERY);
+    FinalPlan plan = Outcome.compare(() -> SharedSpark.get().sql(QUERY));
+    plan.assertHas("BellowsBroadcastHashJoin", "BellowsShuffledHashJoin", "BellowsSort");
+    assertThat(plan.metric("spillSize")).isPositive();
+    assertThat(plan.metric("joinFilteredRows")).isPositive();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.bellows.spark.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.spark.interop.Scala;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ValidateRequirements;
+
+/** A plan that has run, seen through its stages and subqueries. */
+public record FinalPlan(SparkPlan root) {
+  /** Spark's operators that we have a twin of. */
+  private static final Set<String> TWINS =
+      Set.of(
+          "FileSourceScan",
+          "Filter",
+          "Project",
+          "HashAggregate",
+          "SortAggregate",
+          "BroadcastHashJoin",
+          "ShuffledHashJoin",
+          "SortMergeJoin",
+          "Sort",
+          "TakeOrderedAndProject",
+          "LocalLimit",
+          "GlobalLimit",
+          "Union",
+          "ShuffleExchange",
+          "BroadcastExchange");
+
+  public List<String> names() {
+    return nodes(root).map(FinalPlan::nameOf).toList();
+  }
+
+  public long metric(String name) {
+    return nodes(root)
+        .filter(node -> node.nodeName().startsWith("Bellows") && node.metrics().contains(name))
+        .mapToLong(node -> node.longMetric(name).value())
+        .sum();
+  }
+
+  /** The plan has these nodes, and no twin of ours is Spark's unless it is among them. */
+  public void assertHas(List<String> expected) {
+    assertThat(names()).as("%s", root).containsAll(expected);
+    assertThat(names().stream().filter(TWINS::contains)).as("%s", root).isSubsetOf(expected);
+    Stream.concat(Stream.of(root), nodes(root).flatMap(FinalPlan::inner))
+        .forEach(part -> assertThat(ValidateRequirements.validate(part)).as("%s", part).isTrue());
+  }
+
+  public void assertHas(String... expected) {
+    assertHas(List.of(expected));
+  }
+
+  private static String nameOf(SparkPlan node) {
+    return node.nodeName().startsWith("Bellows")
+        ? node.nodeName()
+        : node.getClass().getSimpleName().replaceFirst("Exec$", "");
+  }
+
+  private static Stream<SparkPlan> nodes(SparkPlan node) {
+    Stream<SparkPlan> below =
+        Stream.concat(Scala.list(node.children()).stream(), Scala.list(node.subqueries()).stream());
+    return Stream.concat(
+        Stream.of(node), Stream.concat(below, inner(node)).flatMap(FinalPlan::nodes));
+  }
+
+  private static Stream<SparkPlan> inner(SparkPlan node) {
+    if (node instanceof AdaptiveSparkPlanExec adaptive) {
+      return Stream.of(adaptive.executedPlan());
+    }
+    if (node instanceof ReusedExchangeExec reused) {
+      return Stream.of(reused.child());
+    }
+    return node instanceof QueryStageExec stage ? Stream.of(stage.plan()) : Stream.empty();
+  }
+}

@@ -1,0 +1,101 @@
+-- Both halves are ours
+-- plan: BellowsHashAggregate
+
+-- every key type
+-- for: keys = boolean1, byte1 | long1 | float1 | double1, nothing | border1 | wide1, short1 | string1 | string1, boolean2, digit1 | binary1, date1, timestamp1
+SELECT $keys, count(*), sum(id), max(string2) FROM edges GROUP BY $keys
+
+-- plain and dictionary strings meet
+SELECT string1, count(*) FROM (SELECT string1 FROM edges UNION ALL SELECT string1 FROM plain) GROUP BY 1
+
+-- every value type
+-- set: spark.sql.ansi.enabled = false
+-- for: rows = edges | edges GROUP BY byte2 | edges GROUP BY id | vacant
+SELECT count(nothing), count(int1, string1), sum(nothing), avg(nothing), max(nothing), sum(byte1), sum(int1),
+  sum(long1), avg(short1), sum(digit1), sum(money1), sum(narrow1), sum(border1), avg(money1), avg(narrow1),
+  avg(border1), sum(float(byte1)), sum(short1 / 4), min(boolean1), max(long1), min(long1), min(float1),
+  max(double1), min(wide1), max(wide1), max(border1), min(string1), max(binary1), min(date1), max(timestamp1),
+  count_if(boolean1), bool_and(boolean2)
+FROM $rows
+
+-- zeros, infinities and NaN in sums
+SELECT string(double1), sum(double1), avg(double1), min(double1), sum(float(double1)) FROM edges
+WHERE double1 IN (0, double('NaN'), double('inf'), double('-inf')) GROUP BY 1
+
+-- one distinct column
+-- for: rows = edges GROUP BY byte2 | edges
+SELECT count(DISTINCT double1), sum(money1), avg(int1), max(string1) FROM $rows
+
+-- several distinct columns
+-- plan: Expand HashAggregate
+SELECT count(DISTINCT string1), sum(DISTINCT money1), avg(DISTINCT int1) FROM edges GROUP BY byte2
+
+-- filter clauses
+SELECT byte2, count(*) FILTER (WHERE boolean1), sum(int1) FILTER (WHERE boolean2), sum(int1),
+  avg(narrow1) FILTER (WHERE int1 > 0), sum(100 div byte1) FILTER (WHERE byte1 <> 0), min(string1) FILTER (WHERE id < 0)
+FROM edges GROUP BY byte2
+
+-- rollup
+-- plan: Expand HashAggregate
+SELECT boolean1, string1, grouping_id(), sum(money1) FROM edges GROUP BY ROLLUP (boolean1, string1)
+
+-- computed keys and results
+-- vary: spark.sql.adaptive.enabled = true | false
+SELECT substring(string1, 1, 1), year(date1) % 3 + 1, sum(int1) / count(*), upper(max(string2)), (SELECT max(id) FROM days)
+FROM edges GROUP BY 1, year(date1) % 3 HAVING count(*) > 2
+
+-- decimal sums overflow to null
+-- set: spark.sql.ansi.enabled = false
+-- for: rows = wide1 > 0 GROUP BY short2 | wide1 > 0
+SELECT sum(wide1), sum(if(fraction1 > 0, fraction1, NULL)), try_sum(wide1) FROM edges WHERE $rows
+
+-- averages of wide decimals
+-- set: spark.sql.ansi.enabled = false
+SELECT avg(wide1), avg(if(fraction1 > 0, fraction1, NULL)), try_avg(wide1) FROM edges WHERE wide1 > 0 GROUP BY short2
+
+-- an overflow is an error
+-- fails: ARITHMETIC_OVERFLOW
+-- for: rows = long1 > 0 GROUP BY boolean1 | long1 > 0
+SELECT sum(long1) FROM edges WHERE $rows
+
+-- a decimal overflow is an error
+-- fails: ARITHMETIC_OVERFLOW
+-- for: total = sum(wide1) | avg(wide1)
+SELECT $total FROM edges WHERE wide1 > 0 GROUP BY boolean1
+
+-- the partial half stops reducing
+SELECT count(*), sum(hash(*)) FROM (
+  SELECT sparse, count(k), sum(amount), avg(v), min(name), sum(k) FROM large GROUP BY sparse)
+
+-- spilled
+-- set: spark.bellows.memory.maxOperatorSize = 1
+-- counts: spillSize
+-- for: keys = k | string(k), v % 2
+SELECT count(*), sum(hash(*)) FROM (
+  SELECT $keys, count(*), sum(amount), avg(amount), avg(v), min(name), max(k), sum(k) FROM large WHERE id < 90000 GROUP BY $keys)
+
+-- buckets need no shuffle
+-- shows: Bucketed: true
+SELECT k, count(DISTINCT v), max(name) FROM buckets GROUP BY k
+
+-- a parent relies on the order of a sort aggregate
+-- plan: BellowsSort Window
+SELECT k, max(name), count(*) OVER (PARTITION BY k) FROM facts GROUP BY k
+
+-- set operations
+(SELECT float1, string1 FROM edges INTERSECT SELECT float2, string2 FROM plain) EXCEPT SELECT float1, string2 FROM edges WHERE id < 900
+
+-- Spark's aggregates over our exchanges
+-- plan: BellowsShuffleExchange
+
+-- functions that we lack
+-- plan: ObjectHashAggregate
+SELECT byte2, sort_array(collect_list(string1)), sum(narrow1) FROM edges GROUP BY byte2
+
+-- only the first halves are ours
+-- plan: BellowsHashAggregate HashAggregate
+SELECT byte2, bit_xor(DISTINCT int1), sum(narrow1), avg(money1), avg(int2), count(long1), max(wide1) FROM edges GROUP BY byte2
+
+-- sums that we leave
+-- plan: HashAggregate
+SELECT try_sum(abs(long1 div 2)), sum(months) FROM edges JOIN nested USING (id)

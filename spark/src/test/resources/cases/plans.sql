@@ -1,0 +1,71 @@
+-- Types that are only carried
+-- set: spark.sql.autoBroadcastJoinThreshold = -1
+
+-- through a shuffle, a join and a sort
+-- plan: BellowsShuffledHashJoin BellowsSort
+-- counts: sparkReadFiles
+-- ordered:
+SELECT * FROM (SELECT *, if(k > 0, make_interval(k, 1, 0, k), NULL) AS period, NULL AS void FROM nested SORT BY k) a
+FULL JOIN items b ON a.id = b.id ORDER BY a.id, b.id
+
+-- through a broadcast
+-- plan: BellowsBroadcastHashJoin
+SELECT /*+ BROADCAST(b) */ *, coalesce(list, array(v)), record.amount > 1 FROM items a LEFT JOIN nested b ON a.id = b.id
+
+-- intervals and local times as keys
+-- plan: BellowsHashAggregate
+SELECT months, wall, max(span), count(list) FROM nested GROUP BY ALL
+
+-- collated strings compare by their collation
+-- plan: BellowsFilter
+SELECT id, folded < '3B', folded IN ('1A', '2a'), folded LIKE '%A', startswith(folded, '2A') FROM nested WHERE folded <> '4A'
+
+-- collated keys stay Spark's
+-- plan: BellowsScan SortAggregate Sort ShuffleExchange
+SELECT count(*) FROM nested GROUP BY folded
+
+-- nested keys stay Spark's
+-- plan: BellowsScan SortMergeJoin Sort ShuffleExchange Project
+SELECT a.id, b.id FROM nested a JOIN nested b ON a.list = b.list AND a.id < b.id
+
+-- Scans and their neighbours
+
+-- partition columns
+-- plan: BellowsScan
+-- for: query = * FROM sales | region, day, count(*) FROM sales GROUP BY ALL | id, day FROM sales WHERE region IS NULL OR v = day(day) | count(*) FROM sales WHERE day > '2020-01-02' | id FROM sales WHERE day = (SELECT min(day) FROM days)
+SELECT $query
+
+-- the current file
+-- plan: FileSourceScan Filter Project
+SELECT id, input_file_name(), input_file_block_length() FROM facts WHERE v = 1
+
+-- the current file, below a join
+-- plan: FileSourceScan Filter Project BellowsShuffledHashJoin BellowsShuffleExchange ShuffleExchange
+-- set: spark.sql.autoBroadcastJoinThreshold = -1
+SELECT * FROM (SELECT k, input_file_name() FROM facts) a JOIN items b ON a.k = b.k
+
+-- metadata columns
+-- plan: FileSourceScan Project
+SELECT id, _metadata.file_name, _metadata.row_index FROM facts
+
+-- operators that we lack, between ours
+-- plan: BellowsScan Generate Sample HashAggregate BellowsHashAggregate
+-- vary: spark.sql.adaptive.enabled = true | false
+SELECT member, count(*) FROM (SELECT explode(array(v, k)) AS member FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1)) GROUP BY 1
+
+-- coalesced partitions
+-- plan: BellowsScan Coalesce
+-- set: spark.sql.files.maxPartitionBytes = 20k
+SELECT /*+ COALESCE(1) */ id, rand(4), spark_partition_id() FROM facts
+
+-- recursion
+-- plan: UnionLoop
+WITH RECURSIVE steps(id) AS (SELECT id FROM days WHERE id = 0 UNION ALL SELECT d.id FROM steps s JOIN days d ON d.id = s.id + 2)
+SELECT * FROM steps
+
+-- Spark's own Bloom filters
+-- plan: BellowsShuffledHashJoin ObjectHashAggregate
+-- shows: might_contain
+-- set: spark.sql.autoBroadcastJoinThreshold = -1
+-- set: spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold = 0
+SELECT * FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 1
