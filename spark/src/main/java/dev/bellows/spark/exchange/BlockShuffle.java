@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
@@ -22,7 +21,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.ShuffledRowRDD;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
@@ -71,17 +69,8 @@ public final class BlockShuffle {
     this.metrics = metrics;
     Splitting splitting = new Splitting(types, scheme, metrics.apply(ROWS), metrics.apply(DATA_SIZE));
     dependency =
-        new ShuffleDependency<>(
-            Pipeline.transform(input, null, scheme.orderSensitive(), splitting),
-            new PartitionIdPassthrough(scheme.partitions()),
-            new BlockSerializer(),
-            Option.empty(),
-            Option.empty(),
-            false,
-            ShuffleExchangeExec.createShuffleWriteProcessor(metrics),
-            Scala.tag(int.class),
-            Scala.tag(InternalRow.class),
-            Scala.tag(InternalRow.class));
+        new BlockDependency(
+            Pipeline.transform(input, null, scheme.orderSensitive(), splitting), scheme.partitions(), metrics);
   }
 
   public static RDD<Operator> toOnePartition(RDD<Operator> input, List<Type> types) {

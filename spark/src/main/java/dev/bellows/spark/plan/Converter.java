@@ -95,7 +95,18 @@ final class Converter {
     if (Support.isOurs(plan) || plan instanceof QueryStageExec || plan instanceof AQEShuffleReadExec) {
       return plan;
     }
-    return replace(plan.mapChildren(this::convert), List.of());
+    return replace(plan.mapChildren(plan instanceof ShuffleExchangeExec ? this::convertUnordered : this::convert), List.of());
+  }
+
+  /** A shuffle keeps no order, so its input needs no sort that is only there to keep a promise. */
+  private SparkPlan convertUnordered(SparkPlan plan) {
+    return plan instanceof SortExec ? convert(plan) : withoutSort(convert(plan));
+  }
+
+  private static SparkPlan withoutSort(SparkPlan plan) {
+    return plan instanceof BellowsExec ours && ours.logic() instanceof SortLogic
+        ? plan.children().head()
+        : plan;
   }
 
   private SparkPlan replace(SparkPlan plan, List<JoinFilter> joinFilters) {
@@ -145,16 +156,7 @@ final class Converter {
     } else if (plan instanceof UnionExec union) {
       return new UnionLogic(union);
     }
-    return new AggregateLogic(withoutSortForGrouping(plan));
-  }
-
-  private static SparkPlan withoutSortForGrouping(SparkPlan aggregate) {
-    if (aggregate instanceof SortAggregateExec
-        && aggregate.children().head() instanceof BellowsExec child
-        && child.logic() instanceof SortLogic) {
-      return aggregate.withNewChildren(child.children());
-    }
-    return aggregate;
+    return new AggregateLogic(plan instanceof SortAggregateExec ? plan.mapChildren(Converter::withoutSort) : plan);
   }
 
   /** Spark has dropped any sort that its own node's order made needless, so we owe that order. */

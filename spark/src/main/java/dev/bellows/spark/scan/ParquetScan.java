@@ -5,11 +5,13 @@ import dev.bellows.engine.compute.OperatorSource;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.kernel.column.ColumnSource;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.parquet.ParquetFiles;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowReader;
+import dev.bellows.spark.row.VectorSource;
 import dev.bellows.spark.task.Pipeline;
 import dev.bellows.spark.task.SparkTaskScope;
 import java.util.List;
@@ -29,7 +31,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Reads the partitions that Spark planned. Our reader runs inside Spark's loop over files, which
@@ -40,20 +41,18 @@ public final class ParquetScan extends RDD<Operator> {
 
   private final FileScanRDD files;
   private final FileScanRDD stock;
+  private final boolean stockGivesBatches;
   private final List<DataType> types;
   private final ScanRequest request;
   private final ScanMetrics metrics;
 
   private ParquetScan(
-      FileScanRDD files,
-      FileScanRDD stock,
-      List<DataType> types,
-      ScanRequest request,
-      ScanMetrics metrics) {
-    super(stock.context(), Scala.seq(List.of()), Pipeline.tag());
+      FileSourceScanExec scan, FileScanRDD files, ScanRequest request, ScanMetrics metrics) {
+    super(files.context(), Scala.seq(List.of()), Pipeline.tag());
     this.files = files;
-    this.stock = stock;
-    this.types = types;
+    stock = (FileScanRDD) scan.inputRDD();
+    stockGivesBatches = scan.supportsColumnar();
+    types = Layout.dataTypes(Trees.output(scan));
     this.request = request;
     this.metrics = metrics;
   }
@@ -86,7 +85,7 @@ public final class ParquetScan extends RDD<Operator> {
             stock.metadataColumns(),
             relation.fileFormat().fileConstantMetadataExtractors(),
             new FileSourceOptions(relation.options()));
-    return new ParquetScan(files, stock, types, request, metrics);
+    return new ParquetScan(scan, files, request, metrics);
   }
 
   @Override
@@ -114,17 +113,17 @@ public final class ParquetScan extends RDD<Operator> {
     metrics.declined().add(1);
     FilePartition alone = new FilePartition(split.index(), new PartitionedFile[] {result.declined});
     TaskScope scope = new SparkTaskScope(context, split.index(), bytes -> {});
-    int[] all = Operators.firstOrdinals(types.size());
-    Operator rows = new RowReader(rowsOf(stock.compute(alone, context)), types, all, scope);
-    return metrics.filter(new OperatorSource(rows, all.length), all.length, request, scope);
+    return metrics.filter(sourceOf(stock.compute(alone, context), scope), types.size(), request, scope);
   }
 
   /** Spark's reader gives rows or batches, whatever its iterator's type says. */
-  private static scala.collection.Iterator<InternalRow> rowsOf(scala.collection.Iterator<?> read) {
-    return read.flatMap(
-        element ->
-            element instanceof ColumnarBatch batch
-                ? CollectionConverters.asScala(batch.rowIterator())
-                : Scala.single((InternalRow) element));
+  @SuppressWarnings("unchecked")
+  private ColumnSource sourceOf(scala.collection.Iterator<?> read, TaskScope scope) {
+    if (stockGivesBatches) {
+      return new VectorSource((scala.collection.Iterator<ColumnarBatch>) read, types);
+    }
+    int[] all = Operators.firstOrdinals(types.size());
+    Operator rows = new RowReader((scala.collection.Iterator<InternalRow>) read, types, all, scope);
+    return new OperatorSource(rows, all.length);
   }
 }
