@@ -25,7 +25,7 @@ class RowFunctionsTest {
       LocalDate date = LocalDate.ofEpochDay(day);
       assertThat(LocalDate.of(Dates.year(day), Dates.month(day), Dates.dayOfMonth(day)))
           .isEqualTo(date);
-      assertThat(Dates.weekday(day)).isEqualTo(date.getDayOfWeek().ordinal());
+      assertThat(Dates.weekday(day)).isEqualTo(date.getDayOfWeek().getValue() - 1);
     }
   }
 
