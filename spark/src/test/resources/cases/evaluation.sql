@@ -85,3 +85,14 @@ SELECT wide1 * wide2 FROM edges
 -- fails: SCALAR_SUBQUERY_TOO_MANY_ROWS
 -- set: spark.sql.adaptive.enabled = false
 SELECT id + (SELECT id FROM days) FROM numbers
+
+-- Long values
+-- plan: BellowsScan BellowsProject
+
+-- a batch that ends early, with its other columns in step
+SELECT id, repeat(name, 100), v + 1, monotonically_increasing_id() FROM facts
+
+-- ranges of strings that differ only far in
+-- plan: BellowsSort BellowsShuffleExchange
+-- ordered:
+SELECT repeat('a', 5000) || id AS text FROM items ORDER BY text

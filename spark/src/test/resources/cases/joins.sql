@@ -128,3 +128,12 @@ SELECT /*+ BROADCAST(b) */ a.id, b.id FROM facts a JOIN items b ON struct(a.k, a
 -- one broadcast for a join that reads all its columns, and for one that does not
 -- plan: BellowsBroadcastHashJoin ReusedExchange
 SELECT /*+ BROADCAST(b, c) */ a.id, b.v, c.v, c.k FROM facts a JOIN items b ON a.k = b.k JOIN items c ON a.id = c.k
+
+-- Large broadcasts
+-- set: spark.bellows.memory.maxOperatorSize = 1
+
+-- a table too large to share
+-- plan: BellowsBroadcastHashJoin
+-- counts: spillSize
+-- for: join = JOIN | LEFT JOIN | LEFT ANTI JOIN
+SELECT /*+ BROADCAST(b) */ count(*), sum(a.id) FROM large a $join large b ON a.k = b.id AND a.name < b.name

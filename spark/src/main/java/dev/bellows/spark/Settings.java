@@ -65,9 +65,7 @@ public final class Settings {
   private static long bytes(SQLConf conf, String key, long absent) {
     String text = conf.getConfString(key, "");
     try {
-      return text.isEmpty()
-          ? absent
-          : JavaUtils.byteStringAsBytes(text);
+      return text.isEmpty() ? absent : JavaUtils.byteStringAsBytes(text);
     } catch (NumberFormatException e) {
       throw invalid(key, text, "a size such as 64m");
     }

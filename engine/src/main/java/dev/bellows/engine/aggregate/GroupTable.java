@@ -1,6 +1,7 @@
 package dev.bellows.engine.aggregate;
 
 import dev.bellows.engine.hash.KeyTable;
+import dev.bellows.engine.task.MemoryAccount;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
@@ -84,6 +85,14 @@ final class GroupTable {
       bytes += accumulator.retainedBytes();
     }
     return bytes;
+  }
+
+  boolean tryReserve(MemoryAccount memory) {
+    long largest = keys == null ? 0 : keys.largestArrayBytes();
+    for (Accumulator accumulator : accumulators) {
+      largest = Math.max(largest, accumulator.retainedBytes());
+    }
+    return memory.tryGrowTo(retainedBytes(), largest);
   }
 
   Operator results() {

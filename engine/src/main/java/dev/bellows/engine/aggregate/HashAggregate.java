@@ -36,10 +36,11 @@ public final class HashAggregate {
   }
 
   private Operator run(Operator input) {
-    Operator bounded = plan.keyTypes().contains(Type.BYTES) ? new ByteBoundedOperator(input) : input;
+    Operator bounded =
+        plan.keyTypes().contains(Type.BYTES) ? new ByteBoundedOperator(input) : input;
     for (Batch batch = memory.awaitInput(bounded); batch != null; ) {
       table.add(batch);
-      if (!memory.tryGrowTo(table.retainedBytes())) {
+      if (!table.tryReserve(memory)) {
         spill();
       }
       batch = memory.awaitInput(bounded);
@@ -56,7 +57,8 @@ public final class HashAggregate {
   /** A table no larger than a batch stays, so that every level makes progress. */
   private void spill() {
     boolean small =
-        table.size() <= Batch.MAX_ROWS && table.retainedBytes() < 4L * ByteBoundedOperator.MAX_BYTES;
+        table.size() <= Batch.MAX_ROWS
+            && table.retainedBytes() < 4L * ByteBoundedOperator.MAX_BYTES;
     if (small || table.size() <= 1) {
       return;
     }

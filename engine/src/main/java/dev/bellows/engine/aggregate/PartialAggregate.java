@@ -66,7 +66,7 @@ public final class PartialAggregate {
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
       scope.checkCancelled();
       table.add(batch);
-      boolean full = table.retainedBytes() > MAX_BYTES || !memory.tryGrowTo(table.retainedBytes());
+      boolean full = table.retainedBytes() > MAX_BYTES || !table.tryReserve(memory);
       if (table.size() >= GROUPS_TO_JUDGE_BY) {
         double needed = full ? MIN_ROWS_FOR_A_GROUP_WHEN_FULL : MIN_ROWS_FOR_A_GROUP;
         reducing = table.rowsAdded() > needed * table.size();
@@ -78,7 +78,9 @@ public final class PartialAggregate {
     return true;
   }
 
-  /** Input that is clustered by key leaves old groups behind, and they would only fill the cache. */
+  /**
+   * Input that is clustered by key leaves old groups behind, and they would only fill the cache.
+   */
   private static boolean hasMovedOn(GroupTable table, Batch batch) {
     int recent = table.size() - batch.rows;
     return recent > CLUSTERED_GROUPS

@@ -17,22 +17,21 @@ import org.jspecify.annotations.Nullable;
 public final class SpillFile {
   private final TaskScope scope;
   private final List<Type> types;
-  private final BlockEncoder encoder;
   private TaskScope.@Nullable ScratchFile file;
   private @Nullable OutputStream output;
   private long rows;
 
-  public SpillFile(TaskScope scope, List<Type> types, BlockEncoder encoder) {
+  public SpillFile(TaskScope scope, List<Type> types) {
     this.scope = scope;
     this.types = types;
-    this.encoder = encoder;
   }
 
   public static SpillFile of(TaskScope scope, List<Type> types, Operator input) {
-    SpillFile file = new SpillFile(scope, types, new BlockEncoder());
+    SpillFile file = new SpillFile(scope, types);
+    BlockEncoder encoder = new BlockEncoder();
     Operator bounded = new ByteBoundedOperator(input);
     for (Batch batch = bounded.next(); batch != null; batch = bounded.next()) {
-      file.write(batch);
+      file.write(batch, encoder);
     }
     file.finish();
     return file;
@@ -42,7 +41,8 @@ public final class SpillFile {
     return rows;
   }
 
-  public void write(Batch batch) {
+  /** The encoder is the caller's, as its buffer may be large and files may be many. */
+  public void write(Batch batch, BlockEncoder encoder) {
     scope.checkCancelled();
     try {
       if (output == null) {

@@ -98,7 +98,7 @@ public final class OffloadOperator {
           break;
         }
         rows.append(batch);
-      } while (memory.tryGrowTo(rows.retainedBytes())
+      } while (memory.tryGrowTo(rows, 0)
           && rows.rows() < DEVICE_BATCH_ROWS
           && rows.usedBytes() < DEVICE_BATCH_BYTES);
     } catch (Exception e) {

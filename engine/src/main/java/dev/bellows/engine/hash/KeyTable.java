@@ -5,8 +5,8 @@ import dev.bellows.kernel.column.Type;
 import java.util.List;
 
 /**
- * Numbers distinct keys from 0, mostly in the order in which they come. Null is a key like any other. Once
- * it is filled, many threads may look keys up.
+ * Numbers distinct keys from 0, mostly in the order in which they come. Null is a key like any
+ * other. Once it is filled, many threads may look keys up.
  */
 public interface KeyTable {
   int ABSENT = -1;
@@ -31,4 +31,6 @@ public interface KeyTable {
   Batch keys();
 
   long retainedBytes();
+
+  long largestArrayBytes();
 }

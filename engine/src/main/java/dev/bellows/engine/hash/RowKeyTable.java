@@ -98,6 +98,11 @@ final class RowKeyTable implements KeyTable {
     return keys.retainedBytes() + 8L * slots.length;
   }
 
+  @Override
+  public long largestArrayBytes() {
+    return Math.max(keys.largestArrayBytes(), 8L * slots.length);
+  }
+
   private long[] hash(Batch batch, KeyHasher hasher) {
     long[] hashes = hasher.hash(batch);
     if (slots.length > CACHED_SLOTS) {

@@ -21,23 +21,23 @@ public final class SpillPartitions {
   private final int level;
   private final List<SpillFile> files = new ArrayList<>();
   private final RowsByPartition grouped = new RowsByPartition(COUNT);
-  private final BatchBuffer buffer = new BatchBuffer();
   private final KeyHasher hasher = new KeyHasher();
   private final int[] partitions = new int[Batch.MAX_ROWS];
 
   public SpillPartitions(TaskScope scope, List<Type> types, int[] keys, int level) {
     this.keys = keys;
     this.level = level;
-    BlockEncoder encoder = new BlockEncoder();
     for (int i = 0; i < COUNT; i++) {
-      files.add(new SpillFile(scope, types, encoder));
+      files.add(new SpillFile(scope, types));
     }
   }
 
   public void writeAll(Operator input) {
     Operator bounded = new ByteBoundedOperator(input);
+    BlockEncoder encoder = new BlockEncoder();
+    BatchBuffer buffer = new BatchBuffer();
     for (Batch batch = bounded.next(); batch != null; batch = bounded.next()) {
-      write(batch);
+      write(batch, buffer, encoder);
     }
   }
 
@@ -46,7 +46,7 @@ public final class SpillPartitions {
     return files;
   }
 
-  private void write(Batch batch) {
+  private void write(Batch batch, BatchBuffer buffer, BlockEncoder encoder) {
     long[] hashes = hasher.hash(batch.select(keys));
     for (int row = 0; row < batch.rows; row++) {
       partitions[row] = (int) (KeyHasher.mix(hashes[row] + level) >>> (64 - BITS));
@@ -54,7 +54,7 @@ public final class SpillPartitions {
     grouped.group(partitions, batch.rows);
     for (int partition = 0; partition < COUNT; partition++) {
       if (grouped.size(partition) > 0) {
-        files.get(partition).write(grouped.gather(batch, partition, 0, buffer));
+        files.get(partition).write(grouped.gather(batch, partition, 0, buffer), encoder);
       }
     }
   }

@@ -95,6 +95,11 @@ final class WordKeyTable implements KeyTable {
     return keys.retainedBytes() + 4L * direct.length + 8L * slots.length;
   }
 
+  @Override
+  public long largestArrayBytes() {
+    return Math.max(4L * direct.length, 8L * slots.length);
+  }
+
   private void findDirect(long[] words, int rows, int[] ids) {
     int[] table = direct;
     for (int row = 0; row < rows; row++) {
@@ -160,8 +165,7 @@ final class WordKeyTable implements KeyTable {
 
   private boolean coversDirectly(Range range) {
     return range.minimum() > range.maximum()
-        || (range.minimum() >= base
-            && new Range(base, range.maximum()).spansAtMost(direct.length));
+        || (range.minimum() >= base && new Range(base, range.maximum()).spansAtMost(direct.length));
   }
 
   private void rebuild(Range incoming, long needed) {

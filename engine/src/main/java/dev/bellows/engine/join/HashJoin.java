@@ -59,7 +59,7 @@ public final class HashJoin {
             ? joinInMemory(smaller, smaller == left ? right : left)
             : joinInParts();
       }
-      if (!memory.tryGrowTo(neededBytes())) {
+      if (!memory.tryGrowTo(neededBytes(), JoinTable.largestArrayBytes(smaller.rows))) {
         spill();
       }
     }
@@ -69,7 +69,9 @@ public final class HashJoin {
   private long neededBytes() {
     // The index is made once, at its full size, so it needs no room to grow.
     long index = Math.max(left.indexBytes(), right.indexBytes());
-    return left.rows.retainedBytes() + right.rows.retainedBytes() + index / 2;
+    return left.rows.retainedBytes()
+        + right.rows.retainedBytes()
+        + index / MemoryAccount.ROOM_TO_GROW;
   }
 
   private Operator joinInMemory(Input build, Input probe) {
@@ -100,7 +102,8 @@ public final class HashJoin {
     for (int i = 0; i < SpillPartitions.COUNT; i++) {
       SpillFile leftFile = leftFiles.get(i);
       SpillFile rightFile = rightFiles.get(i);
-      boolean splits = level < MAX_LEVEL && 2 * Math.min(leftFile.rows(), rightFile.rows()) <= total;
+      boolean splits =
+          level < MAX_LEVEL && 2 * Math.min(leftFile.rows(), rightFile.rows()) <= total;
       parts.add(() -> joinPart(leftFile, rightFile, splits));
     }
     return Operators.inTurn(parts);

@@ -11,7 +11,8 @@ import java.util.List;
  * existence join's flag.
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record JoinPlan(JoinKind kind, Side left, Side right, List<Formula> conditions, int[] outputs)
+public record JoinPlan(
+    JoinKind kind, Side left, Side right, List<Formula> conditions, int[] outputs)
     implements Serializable {
 
   /** One input's columns, and which of them are the keys. */

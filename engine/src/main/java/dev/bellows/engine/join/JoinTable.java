@@ -15,6 +15,8 @@ public final class JoinTable {
   /** The most that the index takes, apart from its copy of byte string keys. */
   private static final int INDEX_BYTES_FOR_A_ROW = 80;
 
+  private static final int SLOT_BYTES_FOR_A_ROW = 48;
+
   final Batch rows;
   final boolean hasNullKey;
   private final KeyTable keys;
@@ -54,6 +56,11 @@ public final class JoinTable {
       bytes += builder.column(key).usedBytes();
     }
     return bytes;
+  }
+
+  /** The index's slots are made once, so they count as an array that has yet to double. */
+  static long largestArrayBytes(BatchBuilder builder) {
+    return Math.max(builder.largestArrayBytes(), (long) SLOT_BYTES_FOR_A_ROW / 2 * builder.rows());
   }
 
   long indexBytes() {

@@ -80,9 +80,10 @@ public final class KeyFilter {
       @Override
       public int select(Selection selection, int[] kept) {
         Batch keys = selection.toBatch(ordinals);
-        int count = isBitmap
-            ? selectInBitmap(keys.columns[0].values, keys.rows, kept)
-            : selectInBloom(hasher.hash(keys), keys.rows, kept);
+        int count =
+            isBitmap
+                ? selectInBitmap(keys.columns[0].values, keys.rows, kept)
+                : selectInBloom(hasher.hash(keys), keys.rows, kept);
         countDropped.accept((long) keys.rows - count);
         return count;
       }

@@ -20,7 +20,8 @@ final class MatchProber extends Prober {
   /** For a hashed left side: how many of each key's first members are known to have matched. */
   private final int[] settled;
 
-  MatchProber(JoinPlan plan, JoinTable table, boolean buildLeft, boolean lastPass, TaskScope scope) {
+  MatchProber(
+      JoinPlan plan, JoinTable table, boolean buildLeft, boolean lastPass, TaskScope scope) {
     super(plan, table, buildLeft, lastPass, scope);
     this.buildLeft = buildLeft;
     hasConditions = !plan.conditions().isEmpty();

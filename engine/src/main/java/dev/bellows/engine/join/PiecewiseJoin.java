@@ -55,7 +55,9 @@ final class PiecewiseJoin {
     for (Batch batch = build.next(); batch != null; batch = build.next()) {
       piece.append(batch);
       boolean granted =
-          memory.tryGrowTo(piece.retainedBytes() + JoinTable.estimateIndexBytes(piece, side));
+          memory.tryGrowTo(
+              piece.retainedBytes() + JoinTable.estimateIndexBytes(piece, side),
+              JoinTable.largestArrayBytes(piece));
       if (!granted && piece.rows() >= Batch.MAX_ROWS) {
         break;
       }

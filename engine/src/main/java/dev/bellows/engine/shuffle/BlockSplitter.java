@@ -103,7 +103,7 @@ public final class BlockSplitter {
         hold(batch);
       }
     } while (!ended
-        && memory.tryGrowTo(held.retainedBytes() + 8L * partitions.length)
+        && memory.tryGrowTo(held, 8L * partitions.length)
         && held.rows() < wantedRows
         && held.usedBytes() + 8L * held.rows() < MAX_HELD_BYTES);
     table = held.view();

@@ -27,7 +27,8 @@ public final class MurmurPartitioner implements Partitioner {
         }
       } else {
         for (int row = 0; row < keys.rows; row++) {
-          partitions[row] = column.isNull(row) ? partitions[row] : hash(column, row, partitions[row]);
+          partitions[row] =
+              column.isNull(row) ? partitions[row] : hash(column, row, partitions[row]);
         }
       }
     }

@@ -9,6 +9,8 @@ import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.SplittableRandom;
  * @param rows how many rows the sample stands for
  */
 public record RangeSample(long rows, List<byte[]> blocks) {
+  private static final int MAX_STRING_BYTES = 1 << 12;
 
   public List<byte[]> toBytes() {
     List<byte[]> parts = new ArrayList<>(blocks);
@@ -43,7 +46,7 @@ public record RangeSample(long rows, List<byte[]> blocks) {
     long next = 0;
     for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
       for (; next < rows + batch.rows; next += 1 + random.nextLong(2 * stride - 1)) {
-        sample.appendRow(batch.columns, (int) (next - rows));
+        appendShortened(batch.columns, (int) (next - rows), sample);
         if (sample.rows() >= 2L * size) {
           sample = everyOther(sample.view(), types);
           stride *= 2;
@@ -52,6 +55,20 @@ public record RangeSample(long rows, List<byte[]> blocks) {
       rows += batch.rows;
     }
     return new RangeSample(rows, Blocks.encodeAll(Operators.of(sample.view())));
+  }
+
+  /** Any values make valid bounds, so a long string's start will do. */
+  private static void appendShortened(Column[] keys, int row, BatchBuilder sample) {
+    for (int i = 0; i < keys.length; i++) {
+      if (keys[i].type == Type.BYTES && !keys[i].isNull(row)) {
+        long slice = keys[i].slice(row);
+        int length = Math.min(Slices.length(slice), MAX_STRING_BYTES);
+        sample.column(i).appendBytes(keys[i].bytes, Slices.start(slice), length);
+      } else {
+        sample.column(i).appendRow(keys[i], row);
+      }
+    }
+    sample.endRows(1);
   }
 
   private static BatchBuilder everyOther(Batch sample, List<Type> types) {

@@ -62,12 +62,12 @@ public final class ExternalSort {
       if (rows.rows() / 2 >= Math.max(limit, Batch.MAX_ROWS / 2)) {
         keepFirst();
       }
-      if (!memory.tryGrowTo(neededBytes())) {
+      if (!memory.tryGrowTo(rows, sorterBytes() / MemoryAccount.ROOM_TO_GROW)) {
         spill();
       }
     }
     if (runs.isEmpty()) {
-      memory.settleAt(neededBytes());
+      memory.settleAt(rows.retainedBytes() + sorterBytes());
       return Operators.atEnd(takeSorted(), memory::release);
     }
     spill();
@@ -77,8 +77,8 @@ public final class ExternalSort {
     return merge(runs);
   }
 
-  private long neededBytes() {
-    return rows.retainedBytes() + (long) TableSorter.BYTES_FOR_A_ROW * rows.rows();
+  private long sorterBytes() {
+    return (long) TableSorter.BYTES_FOR_A_ROW * rows.rows();
   }
 
   private Batch before(Batch last, Batch batch) {
@@ -122,7 +122,8 @@ public final class ExternalSort {
   }
 
   private Operator merge(List<SpillFile> files) {
-    Operator merged = new MergeOperator(files.stream().map(SpillFile::drain).toList(), types, order);
+    Operator merged =
+        new MergeOperator(files.stream().map(SpillFile::drain).toList(), types, order);
     return limit == NO_LIMIT ? merged : Operators.limit(merged, 0, limit);
   }
 }

@@ -1,27 +1,37 @@
 package dev.bellows.engine.task;
 
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.BatchBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one operator's state against the task's memory, and knows when it can be spilled. */
 public final class MemoryAccount {
-  /** Well below the size of the largest array. */
-  private static final long MAX_STATE_BYTES = 1L << 30;
+  /** State asks for room for an array and its successor of twice the size, which exist together. */
+  public static final int ROOM_TO_GROW = 3;
+
+  /**
+   * The collector never moves a large array, so a crowded heap has unbroken room only for a small
+   * part of itself. An array may double once past this before its operator spills.
+   */
+  private static final long MAX_ARRAY_BYTES =
+      Math.min(1L << 29, Runtime.getRuntime().maxMemory() / 32);
 
   private final TaskScope scope;
   private final TaskScope.Grant grant;
+  private final Runnable spill;
   private boolean spillable;
 
   public MemoryAccount(TaskScope scope, Runnable spill) {
     this.scope = scope;
-    grant =
-        scope.openGrant(
-            () -> {
-              if (spillable) {
-                spillable = false;
-                spill.run();
-              }
-            });
+    this.spill = spill;
+    grant = scope.openGrant();
+  }
+
+  private void spillIfAtRest() {
+    if (spillable) {
+      spillable = false;
+      spill.run();
+    }
   }
 
   /** State is at rest while its operator waits for input, so only then may others spill it. */
@@ -35,14 +45,19 @@ public final class MemoryAccount {
     }
   }
 
-  /** Growing state asks for twice its size, since an array and its successor exist together. */
-  public boolean tryGrowTo(long bytes) {
-    return bytes <= MAX_STATE_BYTES && grant.tryResize(2 * bytes);
+  public boolean tryGrowTo(long bytes, long largestArrayBytes) {
+    return largestArrayBytes <= MAX_ARRAY_BYTES
+        && grant.tryResize(ROOM_TO_GROW * bytes, this::spillIfAtRest);
+  }
+
+  /** For a table and some further bytes in smaller arrays. */
+  public boolean tryGrowTo(BatchBuilder table, long furtherBytes) {
+    return tryGrowTo(table.retainedBytes() + furtherBytes, table.largestArrayBytes());
   }
 
   /** For state that has stopped growing. The room to grow goes back, for operators downstream. */
   public void settleAt(long bytes) {
-    grant.tryResize(bytes);
+    grant.tryResize(bytes, this::spillIfAtRest);
   }
 
   public void release() {

@@ -11,8 +11,7 @@ public interface TaskScope {
   /** Throws if the task has been killed. */
   void checkCancelled();
 
-  /** The host runs {@code spill}, on the task's thread, when it wants the memory back. */
-  Grant openGrant(Runnable spill);
+  Grant openGrant();
 
   ScratchFile newScratchFile();
 
@@ -20,8 +19,8 @@ public interface TaskScope {
 
   /** A share of the task's memory. */
   interface Grant {
-    /** Shrinking always succeeds. */
-    boolean tryResize(long bytes);
+    /** Shrinking always succeeds. The host runs {@code spill} when it wants the memory back. */
+    boolean tryResize(long bytes, Runnable spill);
   }
 
   /** Written once, then read any number of times. */

@@ -79,4 +79,12 @@ public final class BatchBuilder {
     }
     return bytes;
   }
+
+  public long largestArrayBytes() {
+    long bytes = 0;
+    for (ColumnBuilder column : columns) {
+      bytes = Math.max(bytes, column.largestArrayBytes());
+    }
+    return bytes;
+  }
 }

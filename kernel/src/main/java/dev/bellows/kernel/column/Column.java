@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A read-only view of one column's values. Every type takes one 64-bit word a row, so gathering,
  * hashing, sorting and encoding are each written once.
  *
- * <p>The arrays may be longer than the batch. At a null row, {@code values} and {@code high} hold 0.
+ * <p>The arrays may be longer than the batch. At a null row, {@code values} and {@code high} hold
+ * 0.
  */
 public final class Column {
   private static final byte[] NO_BYTES = {};

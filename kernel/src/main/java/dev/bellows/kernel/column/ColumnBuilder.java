@@ -50,6 +50,10 @@ public final class ColumnBuilder {
     return (long) perRow * values.length + bytes.length;
   }
 
+  public long largestArrayBytes() {
+    return Math.max(8L * values.length, bytes.length);
+  }
+
   public void appendWord(long word) {
     reserveRows(1);
     if (high != null) {

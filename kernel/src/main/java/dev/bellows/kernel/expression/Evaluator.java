@@ -24,7 +24,8 @@ public final class Evaluator {
 
   public Evaluator(Expression expression) {
     this.expression = expression;
-    width = inputs(expression, new ArrayList<>()).stream().mapToInt(Input::ordinal).max().orElse(0) + 1;
+    width =
+        inputs(expression, new ArrayList<>()).stream().mapToInt(Input::ordinal).max().orElse(0) + 1;
     rest = extractParts(expression);
   }
 

@@ -72,7 +72,8 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
       return (Broadcast<byte[][]>) (Broadcast<?>) result.get(timeout, TimeUnit.SECONDS);
     } catch (TimeoutException e) {
       exchange.cancelBroadcastJob(Option.apply("The broadcast timed out."));
-      throw Failure.rethrow(QueryExecutionErrors.executeBroadcastTimeoutError(timeout, Option.apply(e)));
+      throw Failure.rethrow(
+          QueryExecutionErrors.executeBroadcastTimeoutError(timeout, Option.apply(e)));
     } catch (ExecutionException e) {
       throw Failure.rethrow(e.getCause() == null ? e : e.getCause());
     } catch (InterruptedException e) {
@@ -109,7 +110,8 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
     SparkContext context = node.sparkContext();
     context.addJobTag(exchange.jobTag());
     context.setInterruptOnCancel(true);
-    List<byte[]> blocks = Pipeline.collectBlocks(Inputs.batches(exchange.child(), Inputs.all(node)));
+    List<byte[]> blocks =
+        Pipeline.collectBlocks(Inputs.batches(exchange.child(), Inputs.all(node)));
     measure(blocks);
     return context.broadcast(blocks.toArray(byte[][]::new), Pipeline.tag());
   }
@@ -124,7 +126,8 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
     }
     long limit = node.conf().maxBroadcastTableSizeInBytes();
     if (bytes >= limit) {
-      throw Failure.rethrow(QueryExecutionErrors.cannotBroadcastTableOverMaxTableBytesError(limit, bytes));
+      throw Failure.rethrow(
+          QueryExecutionErrors.cannotBroadcastTableOverMaxTableBytesError(limit, bytes));
     }
     node.longMetric(BlockShuffle.ROWS).set(rows);
     node.longMetric(BlockShuffle.DATA_SIZE).set(bytes);

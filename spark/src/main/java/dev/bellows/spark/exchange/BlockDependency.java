@@ -43,7 +43,8 @@ final class BlockDependency extends ShuffleDependency<Object, InternalRow, Inter
   public ShuffleHandle shuffleHandle() {
     ShuffleHandle handle = super.shuffleHandle();
     boolean manyFiles =
-        handle instanceof BypassMergeSortShuffleHandle && partitioner().numPartitions() > MAX_SEPARATE_FILES;
+        handle instanceof BypassMergeSortShuffleHandle
+            && partitioner().numPartitions() > MAX_SEPARATE_FILES;
     return manyFiles ? new SerializedShuffleHandle<>(shuffleId(), this) : handle;
   }
 }

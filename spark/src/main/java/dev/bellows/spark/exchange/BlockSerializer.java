@@ -20,8 +20,8 @@ import scala.Tuple2;
 import scala.reflect.ClassTag;
 
 /**
- * Carries blocks through Spark's shuffle, each in a row of one field, as Spark's reader needs. Spark
- * tells a failed fetch by its {@link IOException}, so those stay unwrapped.
+ * Carries blocks through Spark's shuffle, each in a row of one field, as Spark's reader needs.
+ * Spark tells a failed fetch by its {@link IOException}, so those stay unwrapped.
  */
 final class BlockSerializer extends Serializer implements Serializable {
   private static final long serialVersionUID = 1;

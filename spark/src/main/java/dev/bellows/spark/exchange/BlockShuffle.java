@@ -67,10 +67,13 @@ public final class BlockShuffle {
       scala.collection.immutable.Map<String, SQLMetric> metrics) {
     this.types = types;
     this.metrics = metrics;
-    Splitting splitting = new Splitting(types, scheme, metrics.apply(ROWS), metrics.apply(DATA_SIZE));
+    Splitting splitting =
+        new Splitting(types, scheme, metrics.apply(ROWS), metrics.apply(DATA_SIZE));
     dependency =
         new BlockDependency(
-            Pipeline.transform(input, null, scheme.orderSensitive(), splitting), scheme.partitions(), metrics);
+            Pipeline.transform(input, null, scheme.orderSensitive(), splitting),
+            scheme.partitions(),
+            metrics);
   }
 
   public static RDD<Operator> toOnePartition(RDD<Operator> input, List<Type> types) {
@@ -84,9 +87,11 @@ public final class BlockShuffle {
     metrics.put(ROWS, SQLMetrics.createMetric(context, "number of output rows"));
     metrics.put(DATA_SIZE, SQLMetrics.createSizeMetric(context, "data size", -1));
     metrics.putAll(
-        CollectionConverters.asJava(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context)));
+        CollectionConverters.asJava(
+            SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context)));
     metrics.putAll(
-        CollectionConverters.asJava(SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context)));
+        CollectionConverters.asJava(
+            SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context)));
     return metrics;
   }
 

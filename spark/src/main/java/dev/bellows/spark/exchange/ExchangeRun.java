@@ -70,7 +70,9 @@ public abstract class ExchangeRun {
     return Optional.of(
         summaries.computeIfAbsent(
             ordinal,
-            key -> KeySummary.of(KeyFilter.of(column(key), types.get(key), finalRows), node.sparkContext())));
+            key ->
+                KeySummary.of(
+                    KeyFilter.of(column(key), types.get(key), finalRows), node.sparkContext())));
   }
 
   private long driverLimit() {

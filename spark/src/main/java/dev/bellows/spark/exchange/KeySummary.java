@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record KeySummary(Broadcast<long[]> filter, Range range) {
 
   static KeySummary of(KeyFilter filter, SparkContext context) {
-    return new KeySummary(context.broadcast(filter.words(), Scala.tag(long[].class)), filter.range());
+    return new KeySummary(
+        context.broadcast(filter.words(), Scala.tag(long[].class)), filter.range());
   }
 
   /** The range as filters that a file's statistics can answer. */

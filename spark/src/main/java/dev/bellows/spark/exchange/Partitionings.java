@@ -67,7 +67,9 @@ final class Partitionings {
     return new BlockShuffle(compute(columns), types, scheme, node.metrics());
   }
 
-  /** Whether Spark would merge all the partitions anyway, so that sampling would be a wasted job. */
+  /**
+   * Whether Spark would merge all the partitions anyway, so that sampling would be a wasted job.
+   */
   private boolean endsAsOnePartition() {
     SQLConf conf = node.conf();
     long smallest = (Long) conf.getConf(SQLConf.COALESCE_PARTITIONS_MIN_PARTITION_SIZE());
@@ -82,7 +84,8 @@ final class Partitionings {
       return stage.getRuntimeStatistics().sizeInBytes().longValue();
     }
     boolean addsNoRows =
-        plan instanceof AQEShuffleReadExec || (plan instanceof BellowsExec && plan.children().size() == 1);
+        plan instanceof AQEShuffleReadExec
+            || (plan instanceof BellowsExec && plan.children().size() == 1);
     return addsNoRows ? inputBytes(plan.children().head()) : Long.MAX_VALUE;
   }
 
@@ -112,7 +115,8 @@ final class Partitionings {
     int size = (int) Math.ceil(2 * Math.min(total, MAX_SAMPLE_ROWS) / keys.getNumPartitions());
     return Pipeline.collect(
             keys,
-            (input, scope) -> RangeSample.draw(input, keyTypes, size, scope.partitionIndex()).toBytes())
+            (input, scope) ->
+                RangeSample.draw(input, keyTypes, size, scope.partitionIndex()).toBytes())
         .stream()
         .map(RangeSample::fromBytes)
         .toList();
@@ -144,6 +148,7 @@ final class Partitionings {
       plain.add(type.isFloating() ? Type.INT64 : type);
     }
     return Pipeline.map(
-        rows, (input, scope) -> ExternalSort.create(input, plain, keys, ExternalSort.NO_LIMIT, scope));
+        rows,
+        (input, scope) -> ExternalSort.create(input, plain, keys, ExternalSort.NO_LIMIT, scope));
   }
 }

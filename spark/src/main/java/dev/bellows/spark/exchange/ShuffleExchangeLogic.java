@@ -27,7 +27,8 @@ public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implemen
   public static Optional<String> obstacle(ShuffleExchangeExec exchange) {
     Partitioning partitioning = exchange.outputPartitioning();
     SQLConf conf = exchange.conf();
-    if (conf.shuffleOrderIndependentChecksumEnabled() || conf.shuffleChecksumMismatchFullRetryEnabled()) {
+    if (conf.shuffleOrderIndependentChecksumEnabled()
+        || conf.shuffleChecksumMismatchFullRetryEnabled()) {
       return Optional.of("checksums of shuffled rows are switched on");
     }
     if (Trees.anyExpression(exchange, part -> part instanceof PlanExpression)) {
@@ -36,7 +37,8 @@ public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implemen
     if (partitioning instanceof HashPartitioning || partitioning instanceof RangePartitioning) {
       return Keys.obstacle(Trees.children((Expression) partitioning));
     }
-    return partitioning instanceof RoundRobinPartitioning || partitioning.equals(SinglePartition$.MODULE$)
+    return partitioning instanceof RoundRobinPartitioning
+            || partitioning.equals(SinglePartition$.MODULE$)
         ? Optional.empty()
         : Optional.of("the partitioning " + partitioning + " is not ours");
   }

@@ -50,7 +50,8 @@ final class ShuffleExchangeRun extends ExchangeRun implements ShuffleRun {
   @Override
   public RDD<InternalRow> read(ShufflePartitionSpec[] specs) {
     RDD<InternalRow> blocks = shuffle.fetch(specs);
-    return new RowsRDD(Layout.dataTypes(Trees.output(node)), wanted -> shuffle.decode(blocks, wanted));
+    return new RowsRDD(
+        Layout.dataTypes(Trees.output(node)), wanted -> shuffle.decode(blocks, wanted));
   }
 
   @Override
@@ -69,7 +70,8 @@ final class ShuffleExchangeRun extends ExchangeRun implements ShuffleRun {
 
   @Override
   protected Supplier<Operator> column(int ordinal) {
-    RDD<InternalRow> fetched = shuffle.fetch(shuffle.split(node.sparkContext().defaultParallelism()));
+    RDD<InternalRow> fetched =
+        shuffle.fetch(shuffle.split(node.sparkContext().defaultParallelism()));
     List<byte[]> blocks = Pipeline.collectBlocks(shuffle.decode(fetched, new int[] {ordinal}));
     return () -> new BlockDecoder(List.of(types.get(ordinal))).decodeAll(blocks.iterator());
   }

@@ -65,7 +65,13 @@ final class ArithmeticRules {
     if (!(type instanceof IntegralType)) {
       return to.declineTypes(operation);
     }
-    return integer(name, operation, isChecked(operation), to.of(operation.left()), to.of(operation.right()), to);
+    return integer(
+        name,
+        operation,
+        isChecked(operation),
+        to.of(operation.left()),
+        to.of(operation.right()),
+        to);
   }
 
   private static Expression integer(
@@ -111,7 +117,8 @@ final class ArithmeticRules {
         to);
   }
 
-  private static Expression integerDivision(BinaryArithmetic operation, String name, Translation to) {
+  private static Expression integerDivision(
+      BinaryArithmetic operation, String name, Translation to) {
     if (!(operation.left().dataType() instanceof IntegralType)) {
       return to.declineTypes(operation);
     }
@@ -125,7 +132,10 @@ final class ArithmeticRules {
 
   /** Outside ANSI mode a zero divisor is an everyday case, too common to leave to Spark. */
   static Expression nullOnZero(
-      BinaryArithmetic division, Expression divisor, Supplier<Expression> quotient, Translation to) {
+      BinaryArithmetic division,
+      Expression divisor,
+      Supplier<Expression> quotient,
+      Translation to) {
     if (isAnsi(division.evalMode())) {
       return quotient.get();
     }

@@ -117,7 +117,8 @@ final class ComparisonRules {
   }
 
   private static Expression search(Expression value, List<Expression> members, Translation to) {
-    List<Expression> present = members.stream().filter(m -> !(m instanceof Expression.Null)).toList();
+    List<Expression> present =
+        members.stream().filter(m -> !(m instanceof Expression.Null)).toList();
     Expression found =
         value.type() == Type.BYTES
             ? to.call(Strings.class, "inSet", Type.INT32, value, stringSet(present))

@@ -37,7 +37,8 @@ public final class Formulas {
     List<Integer> inputs = new ArrayList<>();
     List<DataType> inputTypes = new ArrayList<>();
     Expression bound =
-        Trees.replace(Trees.withoutAlias(expression), part -> bind(part, input, inputs, inputTypes));
+        Trees.replace(
+            Trees.withoutAlias(expression), part -> bind(part, input, inputs, inputTypes));
     Translation translation = new Translation(inputs);
     var kernel = translation.kernelFor(bound);
     if (kernel == null && Settings.explain(SQLConf.get())) {

@@ -65,7 +65,10 @@ final class LogicRules {
     }
     if (value instanceof Decimal decimal && literal.dataType() instanceof DecimalType declared) {
       BigInteger unscaled =
-          decimal.toJavaBigDecimal().setScale(declared.scale(), RoundingMode.HALF_UP).unscaledValue();
+          decimal
+              .toJavaBigDecimal()
+              .setScale(declared.scale(), RoundingMode.HALF_UP)
+              .unscaledValue();
       return unscaled.bitLength() < 64
           ? new Expression.Constant(unscaled.longValue(), type)
           : to.decline(literal, "the literal " + literal + " is wider than 64 bits");

@@ -27,7 +27,8 @@ final class Rules {
   private final Map<Class<?>, Rule<Object>> rules = new HashMap<>();
 
   <T> void add(Class<T> type, Rule<? super T> rule) {
-    rules.put(type, (expression, translation) -> rule.translate(type.cast(expression), translation));
+    rules.put(
+        type, (expression, translation) -> rule.translate(type.cast(expression), translation));
   }
 
   /** The expression is the function of its children. */

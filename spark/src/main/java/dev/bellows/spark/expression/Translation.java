@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns one bound Catalyst expression into a kernel, or finds why it cannot. */
 final class Translation {
   private static final int MAX_STEPS = 400;
-  private static final Map<Class<?>, Map<String, RowFunction>> FUNCTIONS = new ConcurrentHashMap<>();
+  private static final Map<Class<?>, Map<String, RowFunction>> FUNCTIONS =
+      new ConcurrentHashMap<>();
 
   private final List<Integer> inputs;
   private @Nullable String obstacle;
@@ -64,7 +65,8 @@ final class Translation {
   Expression comparable(org.apache.spark.sql.catalyst.expressions.Expression expression) {
     return Layout.canCompare(expression.dataType())
         ? of(expression)
-        : decline(expression, "values of type " + expression.dataType().sql() + " are only carried");
+        : decline(
+            expression, "values of type " + expression.dataType().sql() + " are only carried");
   }
 
   /** Gives a placeholder, so that rules need not check each operand. */

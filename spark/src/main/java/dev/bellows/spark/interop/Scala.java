@@ -76,6 +76,4 @@ public final class Scala {
       return result;
     }
   }
-
-
 }

@@ -79,7 +79,8 @@ public final class Trees {
   }
 
   /** Puts each value in place of the attribute that names it. */
-  public static Expression substitute(Expression root, List<Attribute> names, List<Expression> values) {
+  public static Expression substitute(
+      Expression root, List<Attribute> names, List<Expression> values) {
     return replace(
         root,
         part -> {

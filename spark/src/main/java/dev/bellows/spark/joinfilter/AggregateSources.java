@@ -41,7 +41,9 @@ final class AggregateSources {
   }
 
   private static boolean canFilter(
-      SparkPlan side, Seq<org.apache.spark.sql.catalyst.expressions.Expression> keys, long minScanBytes) {
+      SparkPlan side,
+      Seq<org.apache.spark.sql.catalyst.expressions.Expression> keys,
+      long minScanBytes) {
     return Scala.list(keys).stream()
         .flatMap(key -> Lineage.targets(side, key).stream())
         .anyMatch(target -> Plans.bytes((FileSourceScanExec) target.node()) >= minScanBytes);
@@ -55,7 +57,8 @@ final class AggregateSources {
         && filter.child() instanceof HashAggregateExec
         && side.outputPartitioning() instanceof HashPartitioning partitioning
         && Plans.isRepeatable(side)) {
-      return new ShuffleExchangeExec(partitioning, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty());
+      return new ShuffleExchangeExec(
+          partitioning, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty());
     }
     return side;
   }

@@ -70,7 +70,8 @@ public final class FilterSource implements Marker {
 
   /** Spark has yet to finish its own nodes' plans, so only ours can run as they are. */
   private static boolean isWhollyOurs(SparkPlan plan) {
-    return !plan.exists(node -> !node.nodeName().startsWith("Bellows") || node.subqueries().nonEmpty());
+    return !plan.exists(
+        node -> !node.nodeName().startsWith("Bellows") || node.subqueries().nonEmpty());
   }
 
   @Override

@@ -34,7 +34,8 @@ final class Gate implements BroadcastLogic {
 
   private Gate(FilterSource source) {
     this.source = source;
-    SparkPlan nothing = new LocalTableScanExec(Scala.seq(List.of()), Scala.seq(List.of()), Option.empty());
+    SparkPlan nothing =
+        new LocalTableScanExec(Scala.seq(List.of()), Scala.seq(List.of()), Option.empty());
     stock = new BroadcastExchangeExec(IdentityBroadcastMode$.MODULE$, nothing);
   }
 

@@ -24,6 +24,8 @@ import org.apache.spark.sql.internal.SQLConf;
  * joins. Under adaptive execution this runs again on each new plan.
  */
 public final class JoinFilterPlanner {
+  private static final int MAX_FILTERS_ON_A_COLUMN = 3;
+
   /** A possible filter. */
   private record Edge(Lineage.Place source, Lineage.Place target) {
     FileSourceScanExec scan() {
@@ -32,7 +34,8 @@ public final class JoinFilterPlanner {
   }
 
   /** What is known of a source, with the scans in it that have yet to run. */
-  private record Facts(List<FileSourceScanExec> scans, long bytes, boolean selective, boolean repeatable) {
+  private record Facts(
+      List<FileSourceScanExec> scans, long bytes, boolean selective, boolean repeatable) {
     static Facts of(SparkPlan source) {
       List<FileSourceScanExec> scans = Plans.scans(source);
       long bytes = scans.stream().mapToLong(Plans::bytes).sum();
@@ -102,8 +105,10 @@ public final class JoinFilterPlanner {
         Edge edge = candidates.remove(i);
         if (!isCovered(edge) && !waitsFor(edge, edge.scan(), identitySet())) {
           chosen.add(edge);
+          // Cheaper candidates that were passed over may have become selective.
+          i = 0;
         }
-        i = -1;
+        i--;
       }
     }
     for (int i = chosen.size() - 1; i >= 0; i--) {
@@ -118,7 +123,8 @@ public final class JoinFilterPlanner {
   }
 
   private boolean isSelective(Edge edge) {
-    return factsOf(edge).selective() || chosen.stream().anyMatch(other -> reads(edge, other.scan()));
+    return factsOf(edge).selective()
+        || chosen.stream().anyMatch(other -> reads(edge, other.scan()));
   }
 
   private boolean feedsFilter(FileSourceScanExec scan) {
@@ -131,14 +137,23 @@ public final class JoinFilterPlanner {
     return factsOf(edge).scans().stream().anyMatch(own -> own == scan);
   }
 
-  /** Whether the column already has a filter from this exchange, or one above or below it. */
+  /** Whether the column has filters enough, or one from this exchange or one above or below it. */
   @SuppressWarnings("ReferenceEquality")
   private boolean isCovered(Edge edge) {
     SparkPlan source = edge.source().node();
-    return chosen.stream()
-        .filter(other -> other.scan() == edge.scan() && other.target().column() == edge.target().column())
-        .map(other -> other.source().node())
-        .anyMatch(other -> other.exists(node -> node == source) || source.exists(node -> node == other));
+    List<SparkPlan> others =
+        chosen.stream()
+            .filter(
+                other ->
+                    other.scan() == edge.scan()
+                        && other.target().column() == edge.target().column())
+            .map(other -> other.source().node())
+            .toList();
+    return others.size() >= MAX_FILTERS_ON_A_COLUMN
+        || others.stream()
+            .anyMatch(
+                other ->
+                    other.exists(node -> node == source) || source.exists(node -> node == other));
   }
 
   /** Whether the edge's source cannot finish before the scan has run. */
@@ -147,7 +162,8 @@ public final class JoinFilterPlanner {
       return false;
     }
     return reads(edge, scan)
-        || chosen.stream().anyMatch(other -> reads(edge, other.scan()) && waitsFor(other, scan, visited));
+        || chosen.stream()
+            .anyMatch(other -> reads(edge, other.scan()) && waitsFor(other, scan, visited));
   }
 
   private IdentityHashMap<SparkPlan, FilterSource> newSources() {
@@ -156,7 +172,8 @@ public final class JoinFilterPlanner {
     return sources;
   }
 
-  private SparkPlan place(SparkPlan plan, boolean adaptive, IdentityHashMap<SparkPlan, FilterSource> sources) {
+  private SparkPlan place(
+      SparkPlan plan, boolean adaptive, IdentityHashMap<SparkPlan, FilterSource> sources) {
     if (plan instanceof FileSourceScanExec scan) {
       return placeOnScan(scan, adaptive, sources);
     }
@@ -175,7 +192,8 @@ public final class JoinFilterPlanner {
         SparkPlan exchange = edge.source().node();
         FilterSource source = Objects.requireNonNull(sources.get(exchange));
         int column = edge.target().column();
-        String name = scan.output().apply(column) + " IN " + exchange.output().apply(edge.source().column());
+        String name =
+            scan.output().apply(column) + " IN " + exchange.output().apply(edge.source().column());
         filters.add(new JoinFilter(name, column, source, edge.source().column()));
         if (adaptive && !FilterSource.isDone(exchange)) {
           children.add(Gate.waitingFor(source));

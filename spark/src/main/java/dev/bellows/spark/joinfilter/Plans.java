@@ -60,7 +60,8 @@ final class Plans {
   }
 
   static boolean dropsRows(SparkPlan node) {
-    if (node instanceof BellowsExec ours && ours.logic() instanceof ScanLogic scan
+    if (node instanceof BellowsExec ours
+        && ours.logic() instanceof ScanLogic scan
         && !scan.joinFilters().isEmpty()) {
       return true;
     }
@@ -96,7 +97,8 @@ final class Plans {
     return known && !Trees.anyExpression(node, part -> !part.deterministic());
   }
 
-  private static boolean isFloatingAggregate(org.apache.spark.sql.catalyst.expressions.Expression part) {
+  private static boolean isFloatingAggregate(
+      org.apache.spark.sql.catalyst.expressions.Expression part) {
     return part instanceof AggregateFunction && part.dataType() instanceof DoubleType;
   }
 

@@ -17,9 +17,11 @@ final class SharedScans {
 
   static Set<SparkPlan> in(SparkPlan root) {
     List<FileSourceScanExec> scans = Plans.scans(root);
-    boolean repeatsTable = scans.stream().map(scan -> scan.relation().location()).distinct().count() < scans.size();
+    boolean repeatsTable =
+        scans.stream().map(scan -> scan.relation().location()).distinct().count() < scans.size();
     boolean prunesPartitions =
-        scans.stream().anyMatch(scan -> Trees.anyExpression(scan, DynamicPruning.class::isInstance));
+        scans.stream()
+            .anyMatch(scan -> Trees.anyExpression(scan, DynamicPruning.class::isInstance));
     Set<SparkPlan> shared = JoinFilterPlanner.identitySet();
     Map<SparkPlan, SparkPlan> firstOfKind = new HashMap<>();
     for (SparkPlan exchange : Trees.collect(root, Exchange.class)) {
@@ -27,7 +29,8 @@ final class SharedScans {
       if (prunesPartitions && exchange instanceof BroadcastExchangeExec) {
         shared.addAll(Plans.scans(exchange));
       }
-      SparkPlan twin = repeatsTable ? firstOfKind.putIfAbsent(exchange.canonicalized(), exchange) : null;
+      SparkPlan twin =
+          repeatsTable ? firstOfKind.putIfAbsent(exchange.canonicalized(), exchange) : null;
       if (twin != null) {
         shared.addAll(Plans.scans(twin));
         shared.addAll(Plans.scans(exchange));

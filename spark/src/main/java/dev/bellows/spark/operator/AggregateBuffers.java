@@ -108,7 +108,8 @@ final class AggregateBuffers {
     if (arguments.size() <= 1) {
       return arguments.isEmpty() ? one : arguments.get(0);
     }
-    Expression anyNull = arguments.stream().<Expression>map(IsNull::new).reduce(Or::new).orElseThrow();
+    Expression anyNull =
+        arguments.stream().<Expression>map(IsNull::new).reduce(Or::new).orElseThrow();
     return new If(anyNull, new Literal(null, DataTypes.IntegerType), one);
   }
 
@@ -157,7 +158,8 @@ final class AggregateBuffers {
   private Expression sumOrNull(Sum sum, Expression value) {
     DataType type = sum.dataType();
     Kind integerKind = isMode(sum, EvalMode.ANSI()) ? Kind.SUM_EXACT : Kind.SUM_WRAPPING;
-    Expression total = reduce(type instanceof LongType ? integerKind : Kind.SUM_FLOATING, value, type);
+    Expression total =
+        reduce(type instanceof LongType ? integerKind : Kind.SUM_FLOATING, value, type);
     return new If(isZero(count(value)), new Literal(null, type), total);
   }
 

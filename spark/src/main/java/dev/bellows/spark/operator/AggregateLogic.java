@@ -50,7 +50,8 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
         .or(
             () ->
                 Scala.list(plan.aggregateExpressions()).stream()
-                    .flatMap(one -> AggregateBuffers.obstacle(one.aggregateFunction(), keyed).stream())
+                    .flatMap(
+                        one -> AggregateBuffers.obstacle(one.aggregateFunction(), keyed).stream())
                     .findFirst());
   }
 

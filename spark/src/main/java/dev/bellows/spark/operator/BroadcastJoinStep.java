@@ -11,6 +11,7 @@ import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.spark.Settings;
 import dev.bellows.spark.task.Pipeline;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Probes a table that is built once for each executor. It is kept while Spark keeps the broadcast,
@@ -37,13 +39,14 @@ record BroadcastJoinStep(
     long spillableBytes)
     implements Pipeline.Step {
 
-  private static final long MAX_SHARED_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 8, 1 << 30);
+  private static final long MAX_SHARED_BYTES =
+      Math.min(Runtime.getRuntime().maxMemory() / 12, 1 << 30);
   private static final Map<byte[][], Map<Long, SoftReference<JoinTable>>> TABLES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   @Override
   public Operator open(Operator probe, TaskScope scope) {
-    if (spillableBytes > MAX_SHARED_BYTES) {
+    if (spillableBytes > Math.min(MAX_SHARED_BYTES, Settings.maxOperatorBytes(SQLConf.get()))) {
       Operator build = buildRows(blocks.value(), scope);
       return HashJoin.create(buildLeft ? build : probe, buildLeft ? probe : build, plan, scope);
     }
@@ -52,11 +55,13 @@ record BroadcastJoinStep(
 
   private JoinTable table(TaskScope scope) {
     byte[][] source = blocks.value();
-    Map<Long, SoftReference<JoinTable>> tables = TABLES.computeIfAbsent(source, key -> new HashMap<>());
+    Map<Long, SoftReference<JoinTable>> tables =
+        TABLES.computeIfAbsent(source, key -> new HashMap<>());
     synchronized (tables) {
       JoinTable table = tables.containsKey(id) ? tables.get(id).get() : null;
       if (table == null) {
-        BatchBuilder rows = Operators.collect(buildRows(source, scope), plan.side(buildLeft).types());
+        BatchBuilder rows =
+            Operators.collect(buildRows(source, scope), plan.side(buildLeft).types());
         table = new JoinTable(rows, plan, buildLeft, scope);
         tables.put(id, new SoftReference<>(table));
       }

@@ -59,7 +59,8 @@ record ComputeStep(
     if (tests.size() < conditions.size() || values.size() < outputs.size()) {
       return Optional.empty();
     }
-    return gpu.prepare(new StepPlan(tests, values, aggregate == null ? null : aggregate.grouping()));
+    return gpu.prepare(
+        new StepPlan(tests, values, aggregate == null ? null : aggregate.grouping()));
   }
 
   private static List<Expression> kernels(List<Formula> formulas) {

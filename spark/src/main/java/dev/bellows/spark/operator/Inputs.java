@@ -34,7 +34,10 @@ public final class Inputs {
     }
     List<DataType> types = Layout.dataTypes(Trees.output(plan));
     return Pipeline.transform(
-        rows, null, false, (input, scope) -> Scala.single(new RowReader(input, types, wanted, scope)));
+        rows,
+        null,
+        false,
+        (input, scope) -> Scala.single(new RowReader(input, types, wanted, scope)));
   }
 
   public static int[] all(SparkPlan plan) {

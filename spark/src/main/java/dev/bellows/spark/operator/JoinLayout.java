@@ -54,7 +54,9 @@ public record JoinLayout(List<Expression> left, List<Expression> right, JoinPlan
     List<Attribute> joined = new ArrayList<>();
     Stream.concat(left.stream(), right.stream()).forEach(column -> joined.add(nameOf(column)));
     List<Formula> conditions =
-        Scala.optional(join.condition()).map(test -> Conjuncts.ofJoin(test, joined)).orElse(List.of());
+        Scala.optional(join.condition())
+            .map(test -> Conjuncts.ofJoin(test, joined))
+            .orElse(List.of());
     if (join.joinType() instanceof ExistenceJoin existence) {
       joined.add(existence.exists());
     }

@@ -147,7 +147,8 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
     List<DataType> types = Layout.dataTypes(Trees.output(node));
     List<byte[]> blocks = Pipeline.collectBlocks(batches(node, Inputs.all(node)));
     // Each block is let go as it is read, so the driver never holds the result twice.
-    Iterator<byte[]> draining = IntStream.range(0, blocks.size()).mapToObj(i -> blocks.set(i, new byte[0])).iterator();
+    Iterator<byte[]> draining =
+        IntStream.range(0, blocks.size()).mapToObj(i -> blocks.set(i, new byte[0])).iterator();
     Operator batches = new BlockDecoder(Layout.typesOf(types)).decodeAll(draining);
     List<InternalRow> rows = new ArrayList<>();
     new RowWriter(types).rows(batches).foreach(row -> rows.add(row.copy()));

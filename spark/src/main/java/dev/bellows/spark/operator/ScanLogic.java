@@ -67,13 +67,26 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
       Attribute column = plan.output().apply(filter.column());
       Optional<KeySummary> keys = filter.keys(plan.relation().sizeInBytes());
       if (keys.isPresent()) {
-        keyFilters.computeIfAbsent(filter.column(), key -> new ArrayList<>()).add(keys.get().filter());
-        pushed.addAll(filter.column() < plan.requiredSchema().size() ? keys.get().bounds(column) : List.of());
+        keyFilters
+            .computeIfAbsent(filter.column(), key -> new ArrayList<>())
+            .add(keys.get().filter());
+        pushed.addAll(
+            filter.column() < plan.requiredSchema().size() ? keys.get().bounds(column) : List.of());
       }
     }
     SQLMetric dropped = joinFilters.isEmpty() ? null : node.longMetric(ScanMetrics.JOIN_FILTERED);
     ScanMetrics metrics = new ScanMetrics(rowsRead, dropped, node.longMetric(ScanMetrics.DECLINED));
-    return ParquetScan.create(plan, pushed, new ScanRequest(conditions, keyFilters, wanted), metrics);
+    RDD<Operator> batches =
+        ParquetScan.create(plan, pushed, new ScanRequest(conditions, keyFilters, wanted), metrics);
+    reportListing(plan);
+    return batches;
+  }
+
+  /** With subqueries, the files are listed by a copy of the node whose metrics are on show. */
+  private void reportListing(FileSourceScanExec plan) {
+    CollectionConverters.asJava(plan.driverMetrics())
+        .forEach((name, metric) -> stock().driverMetrics().apply(name).set(metric.value()));
+    stock().sendDriverMetrics();
   }
 
   @Override
@@ -83,14 +96,16 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
     metrics.put(ScanMetrics.DECLINED, SQLMetrics.createMetric(context, "files read by Spark"));
     if (!joinFilters.isEmpty()) {
       metrics.put(
-          ScanMetrics.JOIN_FILTERED, SQLMetrics.createMetric(context, "rows dropped by join filters"));
+          ScanMetrics.JOIN_FILTERED,
+          SQLMetrics.createMetric(context, "rows dropped by join filters"));
     }
     return metrics;
   }
 
   @Override
   public String arguments(int maxFields) {
-    return super.arguments(maxFields) + (joinFilters.isEmpty() ? "" : ", JoinFilters: " + joinFilters);
+    return super.arguments(maxFields)
+        + (joinFilters.isEmpty() ? "" : ", JoinFilters: " + joinFilters);
   }
 
   /** Rows cut down for one join must never be reused for another consumer. */

@@ -44,13 +44,15 @@ public final class TopLogic extends OperatorLogic<TakeOrderedAndProjectExec> {
     Pipeline.Step top = (input, scope) -> ExternalSort.create(input, types, keys, limit, scope);
 
     SQLMetric spilled = node.longMetric(SPILL_SIZE);
-    RDD<Operator> first = Pipeline.map(Computation.over(node, child).project(columns), spilled, top);
+    RDD<Operator> first =
+        Pipeline.map(Computation.over(node, child).project(columns), spilled, top);
     if (first.getNumPartitions() != 1) {
       first = Pipeline.map(BlockShuffle.toOnePartition(first, types), spilled, top);
     }
     List<Formula> formulas = Formulas.of(outputs, read);
     return Pipeline.map(
         first,
-        (input, scope) -> new ProjectOperator(Operators.limit(input, offset, limit), formulas, scope));
+        (input, scope) ->
+            new ProjectOperator(Operators.limit(input, offset, limit), formulas, scope));
   }
 }

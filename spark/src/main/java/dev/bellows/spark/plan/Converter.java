@@ -85,17 +85,25 @@ final class Converter {
   }
 
   SparkPlan convert(SparkPlan plan) {
-    if (plan instanceof BellowsMarkerExec marked && marked.marker() instanceof FilterTarget target) {
+    if (plan instanceof BellowsMarkerExec marked
+        && marked.marker() instanceof FilterTarget target) {
       return replace(marked.children().head(), target.filters());
     }
     if (plan instanceof BellowsMarkerExec marked) {
       SparkPlan exchange = convert(marked.children().head());
-      return Support.isOurs(exchange) ? marked.marker().rebuild(Scala.seq(List.of(exchange))) : exchange;
+      return Support.isOurs(exchange)
+          ? marked.marker().rebuild(Scala.seq(List.of(exchange)))
+          : exchange;
     }
-    if (Support.isOurs(plan) || plan instanceof QueryStageExec || plan instanceof AQEShuffleReadExec) {
+    if (Support.isOurs(plan)
+        || plan instanceof QueryStageExec
+        || plan instanceof AQEShuffleReadExec) {
       return plan;
     }
-    return replace(plan.mapChildren(plan instanceof ShuffleExchangeExec ? this::convertUnordered : this::convert), List.of());
+    return replace(
+        plan.mapChildren(
+            plan instanceof ShuffleExchangeExec ? this::convertUnordered : this::convert),
+        List.of());
   }
 
   /** A shuffle keeps no order, so its input needs no sort that is only there to keep a promise. */
@@ -111,7 +119,8 @@ final class Converter {
 
   private SparkPlan replace(SparkPlan plan, List<JoinFilter> joinFilters) {
     // Spark's shuffled hash join cannot spill, and this one may have been planned for ours.
-    boolean exempt = plan instanceof ShuffledHashJoinExec && plan.getTagValue(HashJoinStrategy.OURS).isDefined();
+    boolean exempt =
+        plan instanceof ShuffledHashJoinExec && plan.getTagValue(HashJoinStrategy.OURS).isDefined();
     Optional<String> obstacle = veto.filter(reason -> !exempt).or(() -> Support.obstacle(plan));
     if (obstacle.isPresent()) {
       if (explains) {
@@ -156,7 +165,8 @@ final class Converter {
     } else if (plan instanceof UnionExec union) {
       return new UnionLogic(union);
     }
-    return new AggregateLogic(plan instanceof SortAggregateExec ? plan.mapChildren(Converter::withoutSort) : plan);
+    return new AggregateLogic(
+        plan instanceof SortAggregateExec ? plan.mapChildren(Converter::withoutSort) : plan);
   }
 
   /** Spark has dropped any sort that its own node's order made needless, so we owe that order. */

@@ -30,7 +30,10 @@ final class FinerReads {
 
   static SparkPlan apply(SparkPlan stage) {
     List<AQEShuffleReadExec> reads = Trees.collect(stage, AQEShuffleReadExec.class);
-    if (!(stage instanceof Exchange) || reads.isEmpty() || !hashes(stage) || !readsInStep(stage, reads)) {
+    if (!(stage instanceof Exchange)
+        || reads.isEmpty()
+        || !hashes(stage)
+        || !readsInStep(stage, reads)) {
       return stage;
     }
     List<Integer> borders = refine(borders(reads.get(0)), decodedSizes(reads));
@@ -38,13 +41,17 @@ final class FinerReads {
   }
 
   private static boolean hashes(SparkPlan stage) {
-    return stage.exists(node -> node instanceof HashAggregateExec || node instanceof ShuffledHashJoinExec);
+    return stage.exists(
+        node -> node instanceof HashAggregateExec || node instanceof ShuffledHashJoinExec);
   }
 
-  /** Whether all partitioned inputs are our shuffles, merged alike, so that all can change alike. */
+  /**
+   * Whether all partitioned inputs are our shuffles, merged alike, so that all can change alike.
+   */
   private static boolean readsInStep(SparkPlan stage, List<AQEShuffleReadExec> reads) {
     List<Integer> borders = borders(reads.get(0));
-    long partitioned = stage.collectLeaves().count(leaf -> !(leaf instanceof BroadcastQueryStageExec));
+    long partitioned =
+        stage.collectLeaves().count(leaf -> !(leaf instanceof BroadcastQueryStageExec));
     return !borders.isEmpty()
         && partitioned == reads.size()
         && reads.stream().allMatch(read -> mayChange(read) && borders(read).equals(borders))
@@ -76,7 +83,8 @@ final class FinerReads {
     double[] sizes = new double[writtenSizes(reads.get(0)).length];
     for (AQEShuffleReadExec read : reads) {
       long[] written = writtenSizes(read);
-      double decoded = ((QueryStageExec) read.child()).getRuntimeStatistics().sizeInBytes().toDouble();
+      double decoded =
+          ((QueryStageExec) read.child()).getRuntimeStatistics().sizeInBytes().toDouble();
       double growth = decoded / Math.max(1, Arrays.stream(written).sum());
       for (int i = 0; i < sizes.length; i++) {
         sizes[i] += growth * written[i];
@@ -114,7 +122,8 @@ final class FinerReads {
     List<ShufflePartitionSpec> specs = new ArrayList<>();
     for (int i = 0; i < borders.size(); i += 2) {
       long bytes = Arrays.stream(written, borders.get(i), borders.get(i + 1)).sum();
-      specs.add(new CoalescedPartitionSpec(borders.get(i), borders.get(i + 1), Option.apply(bytes)));
+      specs.add(
+          new CoalescedPartitionSpec(borders.get(i), borders.get(i + 1), Option.apply(bytes)));
     }
     SparkPlan finer = new AQEShuffleReadExec(read.child(), Scala.seq(specs));
     finer.copyTagsFrom(read);

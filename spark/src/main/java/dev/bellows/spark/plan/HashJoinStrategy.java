@@ -39,7 +39,8 @@ final class HashJoinStrategy extends SparkStrategy {
         && !plan.isStreaming()
         && Settings.enabled(session.sessionState().conf())
         && LogicalQueryStageStrategy.apply(plan).isEmpty()) {
-      for (SparkPlan choice : Scala.list(session.sessionState().planner().JoinSelection().apply(plan))) {
+      for (SparkPlan choice :
+          Scala.list(session.sessionState().planner().JoinSelection().apply(plan))) {
         if (choice instanceof SortMergeJoinExec merge && Support.obstacleToJoin(merge).isEmpty()) {
           SparkPlan join = hashed(merge);
           join.setTagValue(OURS, true);

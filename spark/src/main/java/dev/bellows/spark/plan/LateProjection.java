@@ -29,7 +29,8 @@ final class LateProjection {
 
   private static SparkPlan postpone(BroadcastHashJoinExec join) {
     int streamed = BroadcastJoinLogic.buildsLeft(join) ? 1 : 0;
-    if (!(join.children().apply(streamed) instanceof ProjectExec project) || !isDeterministic(project)) {
+    if (!(join.children().apply(streamed) instanceof ProjectExec project)
+        || !isDeterministic(project)) {
       return join;
     }
     List<NamedExpression> early = new ArrayList<>();
@@ -55,12 +56,14 @@ final class LateProjection {
     if (project.child() instanceof ProjectExec below
         && isDeterministic(below)
         && project.projectList().forall(Attribute.class::isInstance)) {
-      return like(project, defined(Trees.output(project), Scala.list(below.projectList())), below.child());
+      return like(
+          project, defined(Trees.output(project), Scala.list(below.projectList())), below.child());
     }
     return project;
   }
 
-  private static List<NamedExpression> defined(List<Attribute> outputs, List<NamedExpression> definitions) {
+  private static List<NamedExpression> defined(
+      List<Attribute> outputs, List<NamedExpression> definitions) {
     List<Attribute> names = definitions.stream().map(NamedExpression::toAttribute).toList();
     List<NamedExpression> columns = new ArrayList<>();
     for (Attribute output : outputs) {
@@ -74,7 +77,8 @@ final class LateProjection {
     return !Trees.anyExpression(project, part -> !part.deterministic());
   }
 
-  private static SparkPlan like(SparkPlan original, List<NamedExpression> columns, SparkPlan child) {
+  private static SparkPlan like(
+      SparkPlan original, List<NamedExpression> columns, SparkPlan child) {
     ProjectExec project = new ProjectExec(Scala.seq(columns), child);
     project.copyTagsFrom(original);
     return project;

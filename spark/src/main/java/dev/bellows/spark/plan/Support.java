@@ -67,7 +67,10 @@ final class Support {
     if (plan instanceof BroadcastHashJoinExec join) {
       boolean buildsLeft = BroadcastJoinLogic.buildsLeft(join);
       return JoinLayout.obstacle(join)
-          .or(() -> unless(isOurs(buildsLeft ? join.left() : join.right()), "its broadcast is Spark's"))
+          .or(
+              () ->
+                  unless(
+                      isOurs(buildsLeft ? join.left() : join.right()), "its broadcast is Spark's"))
           .or(() -> unless(!isSparkCode(buildsLeft ? join.right() : join.left()), ROWS_IN));
     }
     if (plan instanceof SortMergeJoinExec join) {
@@ -119,7 +122,8 @@ final class Support {
   }
 
   static boolean isOurs(SparkPlan plan) {
-    SparkPlan source = Exchanges.unwrap(plan instanceof AQEShuffleReadExec read ? read.child() : plan);
+    SparkPlan source =
+        Exchanges.unwrap(plan instanceof AQEShuffleReadExec read ? read.child() : plan);
     return source instanceof BellowsExec
         || source instanceof BellowsShuffleExchangeExec
         || source instanceof BellowsBroadcastExchangeExec;

@@ -54,7 +54,9 @@ final class VectorHandover extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     boolean generatesCode =
-        plan instanceof CodegenSupport parent && parent.supportCodegen() && conf().wholeStageEnabled();
+        plan instanceof CodegenSupport parent
+            && parent.supportCodegen()
+            && conf().wholeStageEnabled();
     return plan.mapChildren(child -> generatesCode ? handOver(apply(child)) : apply(child));
   }
 

@@ -51,7 +51,8 @@ public final class VectorSource implements ColumnSource {
     ColumnBuilder builder = builders[column];
     ColumnVector vector = batch.column(column);
     Layout layout = Layout.of(types.get(column));
-    boolean isPrimitive = Layout.canCompare(types.get(column)) && !(types.get(column) instanceof DecimalType);
+    boolean isPrimitive =
+        Layout.canCompare(types.get(column)) && !(types.get(column) instanceof DecimalType);
     builder.clear();
     for (int i = 0; i < count; i++) {
       int row = start + (positions == null ? i : positions[i]);

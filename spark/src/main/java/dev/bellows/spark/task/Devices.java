@@ -26,14 +26,18 @@ public final class Devices {
     if (result instanceof Gpus.Missing missing && choice == Settings.DeviceChoice.GPU) {
       throw new IllegalStateException(Settings.DEVICE + "=gpu, but " + missing.reason());
     }
-    return result instanceof Gpus.Found found ? Optional.of(guard(found.device())) : Optional.empty();
+    return result instanceof Gpus.Found found
+        ? Optional.of(guard(found.device()))
+        : Optional.empty();
   }
 
   private static synchronized Device guard(Device gpu) {
     if (guarded == null) {
       guarded =
           new GuardedDevice(
-              gpu, error -> LOG.error("{} failed, so this executor goes on without it", gpu.name(), error));
+              gpu,
+              error ->
+                  LOG.error("{} failed, so this executor goes on without it", gpu.name(), error));
     }
     return guarded;
   }

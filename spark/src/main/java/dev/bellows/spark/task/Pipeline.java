@@ -81,7 +81,10 @@ public final class Pipeline {
   public static List<List<byte[]>> collect(RDD<Operator> input, Summary summary) {
     RDD<Object> results =
         transform(
-            input, null, false, (parts, scope) -> Scala.single(compress(summary.of(joined(parts), scope))));
+            input,
+            null,
+            false,
+            (parts, scope) -> Scala.single(compress(summary.of(joined(parts), scope))));
     LZ4DecompressorWithLength decompressor =
         new LZ4DecompressorWithLength(LZ4Factory.fastestInstance().safeDecompressor());
     List<List<byte[]>> byPartition = new ArrayList<>();

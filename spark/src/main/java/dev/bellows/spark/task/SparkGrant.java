@@ -4,6 +4,7 @@ import dev.bellows.engine.task.TaskScope;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.memory.TaskMemoryManager;
+import org.jspecify.annotations.Nullable;
 
 /** Execution memory from Spark's manager, which may ask for it back. */
 final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
@@ -11,14 +12,16 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
   private static final long STEP_BYTES = 1 << 18;
 
   private final long limit;
-  private final Runnable spill;
+
+  /** Kept only while memory is held: the manager keeps this until the task ends, state and all. */
+  private @Nullable Runnable spill;
+
   private Thread owner = Thread.currentThread();
   private long peak;
 
-  SparkGrant(TaskMemoryManager manager, long limit, Runnable spill) {
+  SparkGrant(TaskMemoryManager manager, long limit) {
     super(manager, MemoryMode.ON_HEAP);
     this.limit = limit;
-    this.spill = spill;
   }
 
   long peak() {
@@ -26,7 +29,8 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
   }
 
   @Override
-  public boolean tryResize(long bytes) {
+  public boolean tryResize(long bytes, Runnable onRequest) {
+    spill = bytes == 0 ? null : onRequest;
     owner = Thread.currentThread();
     long change = (bytes + STEP_BYTES - 1) / STEP_BYTES * STEP_BYTES - getUsed();
     if (change < 0) {
@@ -44,7 +48,7 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
 
   @Override
   public long spill(long size, MemoryConsumer trigger) {
-    if (equals(trigger) || !owner.equals(Thread.currentThread())) {
+    if (spill == null || equals(trigger) || !owner.equals(Thread.currentThread())) {
       return 0;
     }
     long before = getUsed();

@@ -30,13 +30,13 @@ public final class SparkTaskScope implements TaskScope {
   }
 
   @Override
-  public Grant openGrant(Runnable spill) {
+  public Grant openGrant() {
     long limit = Settings.maxOperatorBytes(SQLConf.get());
-    SparkGrant grant = new SparkGrant(context.taskMemoryManager(), limit, spill);
+    SparkGrant grant = new SparkGrant(context.taskMemoryManager(), limit);
     onEnd(
         () -> {
           context.taskMetrics().incPeakExecutionMemory(grant.peak());
-          grant.tryResize(0);
+          grant.tryResize(0, () -> {});
         });
     return grant;
   }
