@@ -11,23 +11,13 @@ import dev.bellows.engine.sort.ExternalSort;
 import dev.bellows.engine.sort.SortKey;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
-import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.Reduction;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -89,58 +79,5 @@ class SpillOnRequestTest {
   private static long[] words(Operator operator, List<Type> types, int column) {
     Batch all = Operators.collect(operator, types).view();
     return Arrays.copyOf(all.columns[column].values, all.rows);
-  }
-
-  private static final class Host implements TaskScope {
-    private final Map<AtomicLong, Runnable> spills = new HashMap<>();
-    private final Set<ScratchFile> files = new HashSet<>();
-    private int filesMade;
-    private long granted;
-
-    @Override
-    public int partitionIndex() {
-      return 0;
-    }
-
-    @Override
-    public void checkCancelled() {}
-
-    @Override
-    public void onEnd(Runnable cleanup) {}
-
-    @Override
-    public Grant openGrant() {
-      AtomicLong held = new AtomicLong();
-      return (bytes, spill) -> {
-        spills.put(held, spill);
-        granted += bytes - held.getAndSet(bytes);
-        return true;
-      };
-    }
-
-    @Override
-    public ScratchFile newScratchFile() {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      ScratchFile file =
-          new ScratchFile() {
-            @Override
-            public OutputStream create() {
-              return bytes;
-            }
-
-            @Override
-            public InputStream open() {
-              return new ByteArrayInputStream(bytes.toByteArray());
-            }
-
-            @Override
-            public void delete() {
-              files.remove(this);
-            }
-          };
-      filesMade++;
-      files.add(file);
-      return file;
-    }
   }
 }

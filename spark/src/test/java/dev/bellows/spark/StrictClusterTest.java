@@ -7,6 +7,10 @@ import dev.bellows.spark.harness.Outcome;
 import dev.bellows.spark.harness.SharedSpark;
 import dev.bellows.spark.harness.Tables;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -19,6 +23,8 @@ class StrictClusterTest {
       SELECT /*+ BROADCAST(i), MERGE(b) */ a.v, count(*), max(b.name) FROM large a
       JOIN large b ON a.k = b.id JOIN items i ON a.v = i.id WHERE i.v < 40
       GROUP BY a.v ORDER BY 2, 1""";
+
+  private static final AtomicInteger FAILURES = new AtomicInteger();
 
   @AfterAll
   static void stopSpark() {
@@ -39,5 +45,34 @@ class StrictClusterTest {
     plan.assertHas("BellowsBroadcastHashJoin", "BellowsShuffledHashJoin", "BellowsSort");
     assertThat(plan.metric("spillSize")).isPositive();
     assertThat(plan.metric("joinFilteredRows")).isPositive();
+  }
+
+  @Test
+  void losesAndRepeatsNoRowWhenTasksRunAgain() {
+    SharedSpark.restart(
+        Map.of("spark.master", "local[2,2]", "spark.bellows.joinFilters.minScanSize", "0"));
+    UDF1<Long, Long> flaky =
+        id -> {
+          if (id % 3000 == 2999 && TaskContext.get().attemptNumber() == 0) {
+            FAILURES.incrementAndGet();
+            throw new IllegalStateException("the first attempt fails");
+          }
+          return id;
+        };
+    SharedSpark.get().udf().register("flaky", flaky, DataTypes.LongType);
+    String query =
+        """
+        SELECT /*+ MERGE(i) */ f.v, count(*), sum(flaky(f.id)) FROM items i
+        JOIN (SELECT /*+ REPARTITION(4) */ id, v FROM facts WHERE flaky(id) >= 0) f ON f.v = i.v
+        WHERE i.id < 40 GROUP BY f.v""";
+    Tables.writeThoseIn(query);
+    FinalPlan plan =
+        Outcome.compare(
+            () -> {
+              FAILURES.set(0);
+              return SharedSpark.get().sql(query);
+            });
+    plan.assertHas("BellowsShuffledHashJoin", "BellowsHashAggregate");
+    assertThat(FAILURES).hasPositiveValue();
   }
 }
