@@ -66,13 +66,9 @@ class StrictClusterTest {
         JOIN (SELECT /*+ REPARTITION(4) */ id, v FROM facts WHERE flaky(id) >= 0) f ON f.v = i.v
         WHERE i.id < 40 GROUP BY f.v""";
     Tables.writeThoseIn(query);
-    FinalPlan plan =
-        Outcome.compare(
-            () -> {
-              FAILURES.set(0);
-              return SharedSpark.get().sql(query);
-            });
-    plan.assertHas("BellowsShuffledHashJoin", "BellowsHashAggregate");
+    SharedSpark.get().sql(query).collectAsList();
     assertThat(FAILURES).hasPositiveValue();
+    Outcome.compare(() -> SharedSpark.get().sql(query))
+        .assertHas("BellowsShuffledHashJoin", "BellowsHashAggregate");
   }
 }

@@ -94,6 +94,7 @@ public final class HashJoin {
   private Operator joinInParts() {
     List<SpillFile> leftFiles = left.spillRest();
     List<SpillFile> rightFiles = right.spillRest();
+    memory.release();
     long total = 0;
     for (int i = 0; i < SpillPartitions.COUNT; i++) {
       total += Math.min(leftFiles.get(i).rows(), rightFiles.get(i).rows());

@@ -30,7 +30,7 @@ public final class SharedSpark {
         SparkSession.builder()
             .master("local[2]")
             .config("spark.plugins", BellowsPlugin.class.getName())
-            .config(Settings.DEVICE, "cpu")
+            .config(Settings.DEVICE, System.getProperty("bellows.device", "cpu"))
             .config("spark.ui.enabled", false)
             .config("spark.unsafe.exceptionOnMemoryLeak", true)
             .config("spark.sql.shuffle.partitions", 3)
