@@ -10,9 +10,12 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Switches Bellows on: {@code spark.plugins=dev.bellows.BellowsPlugin}. */
 public final class BellowsPlugin implements SparkPlugin {
+  private static final Logger LOG = LoggerFactory.getLogger(BellowsPlugin.class);
   private static final String EXTENSIONS = "spark.sql.extensions";
 
   @Override
@@ -20,6 +23,10 @@ public final class BellowsPlugin implements SparkPlugin {
     return new DriverPlugin() {
       @Override
       public Map<String, String> init(SparkContext context, PluginContext plugin) {
+        if (!supports(context.version())) {
+          LOG.warn("Bellows is off: it needs Spark 4.1, and this is Spark {}", context.version());
+          return Map.of();
+        }
         addExtensions(context.conf());
         // On a cluster the driver needs no GPU. Each executor checks for its own.
         Settings.DeviceChoice choice = deviceOf(context.conf());
@@ -39,6 +46,11 @@ public final class BellowsPlugin implements SparkPlugin {
         checkDevice(deviceOf(plugin.conf()));
       }
     };
+  }
+
+  /** Bellows builds on Spark's internals, which change between minor releases. */
+  private static boolean supports(String sparkVersion) {
+    return sparkVersion.startsWith("4.1.");
   }
 
   private static void addExtensions(SparkConf conf) {
