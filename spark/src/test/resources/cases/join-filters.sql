@@ -90,3 +90,13 @@ SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v * 2 = 1 UNION ALL S
 -- a source that fails
 -- fails: DIVIDE_BY_ZERO
 SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE 9 / b.v > 1
+
+-- Filters from groups
+-- set: spark.sql.autoBroadcastJoinThreshold = -1
+-- set: spark.bellows.joinFilters.minScanSize = 0
+-- plan: BellowsScan BellowsHashAggregate
+-- counts: joinFilteredRows
+
+-- those that HAVING keeps
+-- for: kind = INNER | LEFT SEMI
+SELECT * FROM facts a $kind JOIN (SELECT k FROM items GROUP BY k HAVING sum(v) > 90) b ON a.k = b.k

@@ -106,6 +106,7 @@ public final class BlockSplitter {
         && memory.tryGrowTo(held, 8L * partitions.length)
         && held.rows() < wantedRows
         && held.usedBytes() + 8L * held.rows() < MAX_HELD_BYTES);
+    memory.settleAt(held.retainedBytes() + 8L * partitions.length);
     table = held.view();
     grouped.group(partitions, table.rows);
     partition = 0;

@@ -13,6 +13,9 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
 
   private final long limit;
 
+  /** Always left free: Spark's sorters and shuffle writer fail if they cannot get a single page. */
+  private final long headroom;
+
   /** Kept only while memory is held: the manager keeps this until the task ends, state and all. */
   private @Nullable Runnable spill;
 
@@ -22,6 +25,7 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
   SparkGrant(TaskMemoryManager manager, long limit) {
     super(manager, MemoryMode.ON_HEAP);
     this.limit = limit;
+    headroom = manager.pageSizeBytes() * 3 / 2;
   }
 
   long peak() {
@@ -36,11 +40,12 @@ final class SparkGrant extends MemoryConsumer implements TaskScope.Grant {
     if (change < 0) {
       freeMemory(-change);
     } else if (change > 0) {
-      long granted = bytes > limit ? 0 : acquireMemory(change);
-      if (granted < change) {
+      long granted = bytes > limit ? 0 : acquireMemory(change + headroom);
+      if (granted < change + headroom) {
         freeMemory(granted);
         return false;
       }
+      freeMemory(headroom);
       peak = Math.max(peak, getUsed());
     }
     return true;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -42,6 +43,14 @@ public record FinalPlan(SparkPlan root) {
         .filter(node -> node.nodeName().startsWith("Bellows") && node.metrics().contains(name))
         .mapToLong(node -> node.longMetric(name).value())
         .sum();
+  }
+
+  /** How many tasks each merged read of a shuffle has. */
+  public List<Integer> mergedReads() {
+    return nodes(root)
+        .filter(AQEShuffleReadExec.class::isInstance)
+        .map(read -> ((AQEShuffleReadExec) read).partitionSpecs().size())
+        .toList();
   }
 
   /** The plan has these nodes, and no twin of ours is Spark's unless it is among them. */
