@@ -1,9 +1,9 @@
 package dev.bellows.engine.aggregate;
 
+import dev.bellows.engine.sort.RowOrder;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.device.Reduction;
-import dev.bellows.kernel.function.Floats;
 import java.util.Arrays;
 
 /** The minimum or maximum of values of one word. */
@@ -33,15 +33,12 @@ final class WordExtremeAccumulator extends Accumulator {
       long value = input.values[row];
       if (!input.isNull(row)
           && (empty[group]
-              || (rank(value, floating) ^ invert) < (rank(words[group], floating) ^ invert))) {
+              || (RowOrder.rank(value, floating) ^ invert)
+                  < (RowOrder.rank(words[group], floating) ^ invert))) {
         words[group] = value;
         empty[group] = false;
       }
     }
-  }
-
-  private static long rank(long word, boolean floating) {
-    return floating ? Floats.rank(Double.longBitsToDouble(word)) : word;
   }
 
   @Override

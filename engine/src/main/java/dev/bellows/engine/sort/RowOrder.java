@@ -38,7 +38,7 @@ public final class RowOrder {
     long second = right.values[rightRow];
     return switch (left.type) {
       case INT32, INT64 -> Long.compare(first, second);
-      case FLOAT32, FLOAT64 -> Long.compare(rank(first), rank(second));
+      case FLOAT32, FLOAT64 -> Long.compare(rank(first, true), rank(second, true));
       case BYTES ->
           Strings.compare(left.bytes, left.slice(leftRow), right.bytes, right.slice(rightRow));
       case WIDE_DECIMAL -> {
@@ -48,7 +48,8 @@ public final class RowOrder {
     };
   }
 
-  static long rank(long floatingBits) {
-    return Floats.rank(Double.longBitsToDouble(floatingBits));
+  /** A word that orders as the value does, for values of one word. */
+  public static long rank(long word, boolean floating) {
+    return floating ? Floats.rank(Double.longBitsToDouble(word)) : word;
   }
 }

@@ -116,7 +116,7 @@ public final class TableSorter {
     if (column.high != null) {
       return word == 0 ? column.high[row] : column.values[row] ^ Long.MIN_VALUE;
     }
-    return column.type.isFloating() ? RowOrder.rank(column.values[row]) : column.values[row];
+    return RowOrder.rank(column.values[row], column.type.isFloating());
   }
 
   /** [seven bytes, big-endian][how many are real, or 8 if more follow], made signed. */

@@ -78,11 +78,13 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
     ScanMetrics metrics = new ScanMetrics(rowsRead, dropped, node.longMetric(ScanMetrics.DECLINED));
     RDD<Operator> batches =
         ParquetScan.create(plan, pushed, new ScanRequest(conditions, keyFilters, wanted), metrics);
-    reportListing(plan);
+    if (node.subqueryExpressions().nonEmpty()) {
+      reportListing(plan);
+    }
     return batches;
   }
 
-  /** With subqueries, the files are listed by a copy of the node whose metrics are on show. */
+  /** With subqueries, a copy of the stock node lists the files, and its metrics are not on show. */
   private void reportListing(FileSourceScanExec plan) {
     CollectionConverters.asJava(plan.driverMetrics())
         .forEach((name, metric) -> stock().driverMetrics().apply(name).set(metric.value()));

@@ -75,7 +75,7 @@ record FileReader(
     ColumnSource source =
         new PartitionedSource(
             ((Opened.Source) opened).columns(), fileColumns, partitionValues(file, scope));
-    FilterOperator rows = metrics.filter(source, types.size(), request, scope);
+    FilterOperator rows = request.read(source, types.size(), metrics, scope);
     AtomicReference<@Nullable ColumnSource> unclosed = new AtomicReference<>(source);
     scope.onEnd(() -> close(unclosed));
     return Scala.pulling(() -> next(rows, unclosed));

@@ -113,8 +113,8 @@ public final class ParquetScan extends RDD<Operator> {
     metrics.declined().add(1);
     FilePartition alone = new FilePartition(split.index(), new PartitionedFile[] {result.declined});
     TaskScope scope = new SparkTaskScope(context, split.index(), bytes -> {});
-    return metrics.filter(
-        sourceOf(stock.compute(alone, context), scope), types.size(), request, scope);
+    return request.read(
+        sourceOf(stock.compute(alone, context), scope), types.size(), metrics, scope);
   }
 
   /** Spark's reader gives rows or batches, whatever its iterator's type says. */

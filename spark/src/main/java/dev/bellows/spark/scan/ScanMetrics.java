@@ -1,8 +1,5 @@
 package dev.bellows.spark.scan;
 
-import dev.bellows.engine.compute.Conjunction;
-import dev.bellows.engine.compute.FilterOperator;
-import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnSource;
 import java.io.Serializable;
@@ -20,10 +17,8 @@ public record ScanMetrics(
   public static final String JOIN_FILTERED = "joinFilteredRows";
   public static final String DECLINED = "sparkReadFiles";
 
-  FilterOperator filter(ColumnSource source, int columns, ScanRequest request, TaskScope scope) {
-    ColumnSource counted = rowsRead == null ? source : new Counted(source, rowsRead);
-    Conjunction tests = request.open(scope, joinFiltered);
-    return new FilterOperator(counted, columns, tests, request.wanted(), scope);
+  ColumnSource counting(ColumnSource source) {
+    return rowsRead == null ? source : new Counted(source, rowsRead);
   }
 
   private record Counted(ColumnSource source, SQLMetric rows) implements ColumnSource {

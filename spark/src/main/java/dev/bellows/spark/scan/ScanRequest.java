@@ -2,10 +2,12 @@ package dev.bellows.spark.scan;
 
 import dev.bellows.engine.compute.Condition;
 import dev.bellows.engine.compute.Conjunction;
+import dev.bellows.engine.compute.FilterOperator;
 import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.compute.FormulaCondition;
 import dev.bellows.engine.join.KeyFilter;
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.kernel.column.ColumnSource;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,13 @@ public record ScanRequest(
     List<Formula> conditions, Map<Integer, List<Broadcast<long[]>>> keyFilters, int[] wanted)
     implements Serializable {
 
+  FilterOperator read(ColumnSource source, int columns, ScanMetrics metrics, TaskScope scope) {
+    Conjunction tests = tests(scope, metrics.joinFiltered());
+    return new FilterOperator(metrics.counting(source), columns, tests, wanted, scope);
+  }
+
   /** Join filters come last, so that they hide no error that a condition would raise. */
-  Conjunction open(TaskScope scope, @Nullable SQLMetric joinFiltered) {
+  private Conjunction tests(TaskScope scope, @Nullable SQLMetric joinFiltered) {
     List<Condition> tests = FormulaCondition.of(conditions, scope);
     LongConsumer countDropped = joinFiltered == null ? rows -> {} : joinFiltered::add;
     keyFilters.forEach(
