@@ -36,6 +36,8 @@
     <parquet.version>1.16.0</parquet.version>
     <hadoop.version>3.4.2</hadoop.version>
     <asm.version>9.11.1</asm.version>
+    <junit.version>5.14.5</junit.version>
+    <assertj.version>3.27.7</assertj.version>
     <!-- `./bellows test` leaves out the tests with this JUnit tag, unless asked for all. -->
     <bellows.excluded.tags>long</bellows.excluded.tags>
     <!-- What Spark's own launcher passes to the JVM. -->
@@ -61,6 +63,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>${junit.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.scala-lang</groupId>
         <artifactId>scala-library</artifactId>
         <version>${scala.version}</version>
@@ -83,13 +92,12 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

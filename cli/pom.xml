@@ -19,6 +19,59 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- At run time these come from the plugin's jar, which stock Spark must not see. -->
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-kernel</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-parquet</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-engine</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The device tests run without Maven, and find their libraries here. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>${assertj.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>${asm.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Has the jar built before the tests here, and keeps its classes off their class path. -->
     <dependency>
       <groupId>dev.bellows</groupId>
@@ -52,6 +105,21 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The engines that the tests start inherit their class path. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>dev.bellows:bellows-kernel</exclude>
+            <exclude>dev.bellows:bellows-cuda</exclude>
+            <exclude>dev.bellows:bellows-parquet</exclude>
+            <exclude>dev.bellows:bellows-engine</exclude>
+            <exclude>dev.bellows:bellows-spark</exclude>
+            <exclude>dev.bellows:bellows-spark-bridge</exclude>
+            <exclude>net.java.dev.jna:jna</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -30,4 +30,23 @@
       <version>5.17.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The stand-in's fixtures serve other modules, which must resolve them even with no tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -34,5 +34,12 @@
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-cuda</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,4 @@
-// Settings, the one card, its primary context, and errors.
+// Settings, the cards, their one shared context, and errors.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -20,6 +20,7 @@ constexpr int MULTIPROCESSORS = 2;
 std::mutex lock;
 bool initialised;
 char modelName[256];
+int cards;
 CUctx_st primary;
 thread_local CUcontext current;
 
@@ -47,7 +48,7 @@ CUresult afterInit(const std::function<CUresult()>& call) {
 template <class T>
 CUresult answer(CUdevice device, T* result, T value) {
   return afterInit([&] {
-    if (device != 0) return CUDA_ERROR_INVALID_DEVICE;
+    if (device < 0 || device >= cards) return CUDA_ERROR_INVALID_DEVICE;
     *result = value;
     return CUDA_SUCCESS;
   });
@@ -83,6 +84,7 @@ API CUresult cuInit(unsigned flags) {
   }
   snprintf(modelName, sizeof modelName, "%s", setting("BELLOWS_STAND_IN_NAME", "CUDA stand-in"));
   seeded.state = strtoull(setting("BELLOWS_STAND_IN_SEED", "1"), nullptr, 10);
+  cards = atoi(setting("BELLOWS_STAND_IN_CARDS", "1"));
   initialised = true;
   return CUDA_SUCCESS;
 }
@@ -106,14 +108,14 @@ API CUresult cuGetExportTable(const void** table, const CUuuid*) {
   return CUDA_ERROR_INVALID_VALUE;
 }
 
-API CUresult cuDeviceGetCount(int* count) { return answer(0, count, 1); }
+API CUresult cuDeviceGetCount(int* count) { return answer(0, count, cards); }
 
-API CUresult cuDeviceGet(CUdevice* device, int ordinal) { return answer(ordinal, device, 0); }
+API CUresult cuDeviceGet(CUdevice* device, int ordinal) { return answer(ordinal, device, ordinal); }
 
 API CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
   return afterInit([&] {
-    if (device != 0) return CUDA_ERROR_INVALID_DEVICE;
-    snprintf(name, capacity, "%s", modelName);
+    if (device < 0 || device >= cards) return CUDA_ERROR_INVALID_DEVICE;
+    snprintf(name, capacity, cards > 1 ? "%s #%d" : "%s", modelName, device);
     return CUDA_SUCCESS;
   });
 }
@@ -122,6 +124,12 @@ API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUde
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
       return answer(device, value, MULTIPROCESSORS);
+    case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
+      // CUDA's order need not be the bus's.
+      return answer(device, value, cards - device);
+    case CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID:
+    case CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID:
+      return answer(device, value, 0);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
       return answer(device, value, CAPABILITY / 10);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:

@@ -21,14 +21,14 @@ constexpr size_t WARP = 32;
 constexpr size_t STACK_BYTES = 256 << 10;
 constexpr size_t GUARD_BYTES = 64 << 10;
 
-enum class State { ready, atBarrier, atBallot, done };
+enum class State { ready, atBarrier, inWarp, done };
 
 // Made once and reused. It switches by _longjmp, as swapcontext makes a system call each time.
 struct Fiber {
   jmp_buf resume;
   stand_in::Place place;
   State state;
-  unsigned ballot;
+  unsigned long long offered;
 };
 
 struct Worker {
@@ -39,6 +39,8 @@ struct Worker {
   Random random;
   const char* faultReason;
   Fault fault;
+  bool anyVote;
+  unsigned long long words[1024 / WARP][WARP + 1];
 };
 
 Worker* const workers = new Worker[WORKERS]();
@@ -82,19 +84,28 @@ void addFiber() {
   if (!_setjmp(self->scheduler)) setcontext(&start);
 }
 
-// Wakes the fibers if every one that has not returned waits in this state.
-void release(Fiber** first, Fiber** last, State awaited) {
-  unsigned votes = 0;
-  for (Fiber** fiber = first; fiber != last; fiber++) {
-    if ((*fiber)->state == State::done) continue;
-    if ((*fiber)->state != awaited) return;
-    if (awaited == State::atBallot) votes |= (*fiber)->ballot << (fiber - first);
-  }
+// Wakes the fibers if every one that has not returned waits in this state. Returns whether it did.
+bool release(Fiber** first, Fiber** last, State awaited) {
+  auto waits = [=](Fiber* fiber) { return fiber->state == awaited; };
+  auto lags = [=](Fiber* fiber) { return fiber->state != State::done && !waits(fiber); };
+  if (std::any_of(first, last, lags) || std::none_of(first, last, waits)) return false;
   std::for_each(first, last, [=](Fiber* fiber) {
-    if (fiber->state == State::done) return;
-    fiber->state = State::ready;
-    fiber->ballot = votes;
+    if (waits(fiber)) {
+      fiber->state = State::ready;
+    } else {
+      fiber->offered = 0;
+    }
   });
+  return true;
+}
+
+void releaseWarp(Fiber** first, Fiber** last, unsigned long long* words) {
+  if (!release(first, last, State::inWarp)) return;
+  words[WARP] = 0;
+  for (int lane = 0; first + lane != last; lane++) {
+    words[lane] = first[lane]->offered;
+    words[WARP] |= (unsigned long long)(words[lane] != 0) << lane;
+  }
 }
 
 // Gives each ready fiber a turn, and says whether there was one.
@@ -108,9 +119,11 @@ bool runRound(std::vector<Fiber*>& order) {
   }
   Fiber** fibers = self->fibers.data();
   for (size_t lane = 0; lane < order.size(); lane += WARP) {
-    release(fibers + lane, fibers + std::min(lane + WARP, order.size()), State::atBallot);
+    releaseWarp(fibers + lane, fibers + std::min(lane + WARP, order.size()), self->words[lane / WARP]);
   }
-  release(fibers, fibers + order.size(), State::atBarrier);
+  if (release(fibers, fibers + order.size(), State::atBarrier)) {
+    self->anyVote = std::any_of(order.begin(), order.end(), [](Fiber* one) { return one->offered; });
+  }
   return moved;
 }
 
@@ -140,11 +153,17 @@ void fail(Fault fault, const char* reason) {
   _longjmp(self->scheduler, 1);
 }
 
-unsigned ballot(unsigned lanes, bool vote) {
-  if (lanes != ~0u) fail(Fault::launchFailed, "only ballots of a whole warp are modelled");
-  self->running->ballot = vote;
-  suspend(self, State::atBallot);
-  return self->running->ballot;
+bool awaitBlock(bool vote) {
+  self->running->offered = vote;
+  suspend(self, State::atBarrier);
+  return self->anyVote;
+}
+
+const unsigned long long* awaitWarp(unsigned lanes, unsigned long long word) {
+  if (lanes != ~0u) fail(Fault::launchFailed, "only whole warps are modelled");
+  self->running->offered = word;
+  suspend(self, State::inWarp);
+  return self->words[self->running->place.thread.x / WARP];
 }
 
 // Sometimes lets the others go first, so that what this thread last read is out of date.
@@ -157,7 +176,7 @@ void beforeAtomic(const void* address, unsigned size) {
 
 const stand_in::Runtime RUNTIME = {
     []() -> const stand_in::Place* { return &self->running->place; },
-    [] { suspend(self, State::atBarrier); }, ballot, beforeAtomic, fail};
+    awaitBlock, awaitWarp, beforeAtomic, fail};
 
 void runGrid(const Grid& grid) {
   std::vector<size_t> blocks(volume(grid.gridSize));

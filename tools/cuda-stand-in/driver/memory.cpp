@@ -145,6 +145,11 @@ API CUresult cuMemcpyDtoHAsync_v2(void* target, CUdeviceptr source, size_t size,
   return enqueueCopy(&pinned, CUdeviceptr(target), &device, source, size, stream);
 }
 
+API CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr target, CUdeviceptr source, size_t size,
+                                  CUstream stream) {
+  return enqueueCopy(&device, target, &device, source, size, stream);
+}
+
 API CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t size,
                              CUstream stream) {
   return enqueueAccess(

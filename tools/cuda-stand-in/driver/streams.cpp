@@ -123,6 +123,10 @@ API CUresult cuEventRecord(CUevent event, CUstream stream) {
   return withEvent(event, [&](Flag& reached) { return mark(stream, reached); });
 }
 
+API CUresult cuEventSynchronize(CUevent event) {
+  return withEvent(event, [&](Flag& reached) { return runUntil(Flag(reached)); });
+}
+
 API CUresult cuEventDestroy_v2(CUevent event) {
   return withEvent(event, [&](Flag&) {
     events.erase(event);

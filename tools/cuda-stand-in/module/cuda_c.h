@@ -15,9 +15,15 @@
 #define blockDim (stand_in_runtime->place()->blockSize)
 #define gridDim (stand_in_runtime->place()->gridSize)
 
-inline void __syncthreads() { stand_in_runtime->awaitBlock(); }
+inline void __syncthreads() { stand_in_runtime->awaitBlock(false); }
+inline int __syncthreads_or(int vote) { return stand_in_runtime->awaitBlock(vote); }
+inline void __syncwarp() { stand_in_runtime->awaitWarp(~0u, 0); }
 inline unsigned __ballot_sync(unsigned lanes, int vote) {
-  return stand_in_runtime->ballot(lanes, vote);
+  return stand_in_runtime->awaitWarp(lanes, vote != 0)[32];
+}
+inline unsigned long long __shfl_up_sync(unsigned lanes, unsigned long long word, unsigned by) {
+  unsigned lane = threadIdx.x % 32;
+  return stand_in_runtime->awaitWarp(lanes, word)[lane >= by ? lane - by : lane];
 }
 inline void __trap() { stand_in_runtime->fail(stand_in::Fault::launchFailed, "a trap"); }
 
@@ -82,6 +88,7 @@ struct Entry<kernel> {
 
 #define STAND_IN_INTEGER_ATOMICS(T)                                                           \
   STAND_IN_ATOMIC(atomicAdd, T, old + value)                                                  \
+  STAND_IN_ATOMIC(atomicOr, T, old | value)                                                   \
   STAND_IN_ATOMIC(atomicMin, T, old < value ? old : value)                                    \
   STAND_IN_ATOMIC(atomicMax, T, old > value ? old : value)                                    \
   inline T atomicCAS(T* address, T expected, T value) {                                       \
@@ -90,7 +97,6 @@ struct Entry<kernel> {
 
 STAND_IN_INTEGER_ATOMICS(unsigned)
 STAND_IN_INTEGER_ATOMICS(unsigned long long)
-STAND_IN_ATOMIC(atomicAdd, double, old + value)
 
 // The compiler appends one of these for each kernel of the source.
 #define STAND_IN_EXPORT(name)                                              \

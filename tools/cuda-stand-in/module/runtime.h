@@ -16,8 +16,11 @@ enum class Fault { illegalAddress = 700, misalignedAddress = 716, launchFailed =
 // What the driver does for the running GPU thread.
 struct Runtime {
   const Place* (*place)();
-  void (*awaitBlock)();
-  unsigned (*ballot)(unsigned lanes, bool vote);
+  // Waits for the block's threads, and tells whether any of them voted.
+  bool (*awaitBlock)(bool vote);
+  // Waits for the warp's threads, and gives the word that each lane offered, then a word with a
+  // bit for each of those that is not zero. They last until this thread waits again.
+  const unsigned long long* (*awaitWarp)(unsigned lanes, unsigned long long word);
   void (*beforeAtomic)(const void* address, unsigned size);
   void (*fail)(Fault fault, const char* reason);  // Never returns.
 };

@@ -1,8 +1,8 @@
 package dev.bellows;
 
-import dev.bellows.spark.Settings;
+import dev.bellows.spark.gpu.CardTurns;
+import dev.bellows.spark.gpu.GpuSetup;
 import dev.bellows.spark.plan.BellowsExtensions;
-import dev.bellows.spark.task.Devices;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -21,6 +21,8 @@ public final class BellowsPlugin implements SparkPlugin {
   @Override
   public DriverPlugin driverPlugin() {
     return new DriverPlugin() {
+      private final CardTurns turns = new CardTurns();
+
       @Override
       public Map<String, String> init(SparkContext context, PluginContext plugin) {
         if (!supports(context.version())) {
@@ -28,12 +30,13 @@ public final class BellowsPlugin implements SparkPlugin {
           return Map.of();
         }
         addExtensions(context.conf());
-        // On a cluster the driver needs no GPU. Each executor checks for its own.
-        Settings.DeviceChoice choice = deviceOf(context.conf());
-        if (context.isLocal()) {
-          checkDevice(choice);
-        }
-        return Map.of();
+        context.addSparkListener(turns);
+        return GpuSetup.onDriver(context.conf(), context.isLocal(), System.getenv());
+      }
+
+      @Override
+      public Object receive(Object message) {
+        return GpuSetup.answer(message, turns);
       }
     };
   }
@@ -43,13 +46,15 @@ public final class BellowsPlugin implements SparkPlugin {
     return new ExecutorPlugin() {
       @Override
       public void init(PluginContext plugin, Map<String, String> extra) {
-        checkDevice(deviceOf(plugin.conf()));
+        if (supports(org.apache.spark.package$.MODULE$.SPARK_VERSION())) {
+          GpuSetup.onExecutor(plugin, extra);
+        }
       }
     };
   }
 
   /** Bellows builds on Spark's internals, which change between minor releases. */
-  private static boolean supports(String sparkVersion) {
+  public static boolean supports(String sparkVersion) {
     return sparkVersion.startsWith("4.1.");
   }
 
@@ -58,16 +63,6 @@ public final class BellowsPlugin implements SparkPlugin {
     String present = conf.get(EXTENSIONS, "");
     if (!present.contains(ours)) {
       conf.set(EXTENSIONS, present.isBlank() ? ours : present + "," + ours);
-    }
-  }
-
-  private static Settings.DeviceChoice deviceOf(SparkConf conf) {
-    return Settings.DeviceChoice.parse(conf.get(Settings.DEVICE, "auto"));
-  }
-
-  private static void checkDevice(Settings.DeviceChoice choice) {
-    if (choice == Settings.DeviceChoice.GPU) {
-      Devices.find(choice);
     }
   }
 }

@@ -61,6 +61,9 @@ public final class Benchmark {
     if (runs.size() < planned) {
       problems.add("%s: ran %d of %d queries; see %s".formatted(engine, runs.size(), planned, log));
     }
+    if (engine == Engine.GPU && runs.stream().allMatch(run -> run.gpuRows() == 0)) {
+      problems.add(engine + ": no rows ran on the GPU; see " + log);
+    }
     return new EngineResult(engine, runs, problems);
   }
 
@@ -82,8 +85,11 @@ public final class Benchmark {
     if (execution.plan().gpuRows() > 0) {
       summary += execution.plan().gpuRows() + " rows on the GPU, ";
     }
+    if (!execution.plan().cpuRowsByReason().isEmpty()) {
+      summary += execution.plan().cpuRowsByReason() + ", ";
+    }
     List<String> stock = Referee.stockOperators(engine, execution.plan());
-    return stock.isEmpty() || engine == Engine.BELLOWS
+    return stock.isEmpty() || engine.isBellows()
         ? summary
         : summary + "left " + stock + " to Spark, ";
   }

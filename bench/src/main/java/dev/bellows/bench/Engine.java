@@ -9,7 +9,15 @@ public enum Engine {
   /** Comet with shuffled hash joins in place of sort-merge joins. */
   COMET_HASH,
   DUCKDB,
-  BELLOWS;
+  BELLOWS,
+  /** This and the next two are Bellows, with their name as its device. */
+  CPU,
+  AUTO,
+  GPU;
+
+  boolean isBellows() {
+    return compareTo(BELLOWS) >= 0;
+  }
 
   /** The name on the command line and in reports. */
   @Override

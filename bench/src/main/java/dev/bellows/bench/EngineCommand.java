@@ -1,12 +1,9 @@
 package dev.bellows.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.bellows.bench.result.Json;
 import dev.bellows.bench.worker.DuckDbWorker;
 import dev.bellows.bench.worker.Job;
 import dev.bellows.bench.worker.SparkWorker;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.deploy.SparkSubmit;
-import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.launcher.SparkLauncher;
 
 /** How each engine's JVM is started. Every setting that could favour one of them is here. */
@@ -25,20 +21,31 @@ record EngineCommand(Project project, Setup setup) {
   private static final long DUCKDB_HEAP_MEBIBYTES = 256;
 
   ProcessBuilder of(Engine engine) throws IOException, InterruptedException {
-    long memory = setup.memoryMebibytes();
     return switch (engine) {
-      case SPARK -> submit(project.stockClassPath(), memory, Map.of());
+      case SPARK -> submit(project.stockClassPath(), setup.memoryMebibytes(), Map.of());
       case COMET -> comet(false);
       case COMET_HASH -> comet(true);
       case DUCKDB -> duckDb();
-      case BELLOWS ->
-          submit(
-              project.stockClassPath(),
-              memory,
-              Map.of("spark.plugins", EmbeddedSpark.PLUGIN),
-              "--jars",
-              project.pluginJar().toUri().toString());
+      case BELLOWS, CPU, AUTO, GPU -> bellows(engine);
     };
+  }
+
+  /** Our cache of kernels and the driver's both start empty, so that the first pass is cold. */
+  private ProcessBuilder bellows(Engine engine) throws IOException {
+    Path caches = setup.logFolder().resolve(engine + "-caches");
+    FileUtils.deleteDirectory(caches.toFile());
+    Path kernels = Files.createDirectories(caches.resolve("kernels"));
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("spark.plugins", EmbeddedSpark.PLUGIN);
+    settings.put("spark.bellows.gpu.kernelCache", kernels.toString());
+    if (engine != Engine.BELLOWS) {
+      settings.put("spark.bellows.device", engine.toString());
+    }
+    String jar = project.pluginJar().toUri().toString();
+    ProcessBuilder process =
+        submit(project.stockClassPath(), setup.memoryMebibytes(), settings, "--jars", jar);
+    process.environment().put("CUDA_CACHE_PATH", caches.resolve("driver").toString());
+    return process;
   }
 
   private ProcessBuilder comet(boolean hashJoins) throws IOException, InterruptedException {
@@ -93,14 +100,8 @@ record EngineCommand(Project project, Setup setup) {
   }
 
   private List<String> java(List<Path> classPath, long heapMebibytes, Class<?> main) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-    command.add("-Xmx" + heapMebibytes + "m");
-    command.addAll(setup.jvmOptions());
-    command.add("-cp");
-    command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
-    command.add(main.getName());
+    List<String> command = new ArrayList<>(setup.cores().commandPrefix());
+    command.addAll(Programs.java(heapMebibytes, setup.jvmOptions(), classPath, main));
     return command;
   }
 

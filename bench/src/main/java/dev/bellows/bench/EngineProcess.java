@@ -17,14 +17,12 @@ final class EngineProcess implements AutoCloseable {
   private final Process process;
   private final BufferedReader output;
   private final Path log;
-  private final Thread stopper = new Thread(this::stop);
 
   EngineProcess(ProcessBuilder command, Path log) throws IOException {
     this.log = log;
     Files.writeString(log, "");
-    process = command.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
+    process = Programs.start(command.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())));
     output = process.inputReader(UTF_8);
-    Runtime.getRuntime().addShutdownHook(stopper);
   }
 
   /** Waits for the next query to finish. Empty once the JVM has ended. */
@@ -57,12 +55,6 @@ final class EngineProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    stop();
-    Runtime.getRuntime().removeShutdownHook(stopper);
-  }
-
-  private void stop() {
-    process.descendants().forEach(ProcessHandle::destroy);
-    process.destroy();
+    Programs.stop(process);
   }
 }

@@ -17,6 +17,17 @@ public record EngineResult(Engine engine, List<QueryRun> runs, List<String> prob
     return queries.stream().mapToDouble(query -> seconds(query, pass)).sum();
   }
 
+  double gpuRows(List<TpchQuery> queries, int pass) {
+    return runs.stream()
+        .filter(run -> queries.contains(run.query()) && run.pass() == pass)
+        .mapToLong(QueryRun::gpuRows)
+        .sum();
+  }
+
+  int passes() {
+    return runs.stream().mapToInt(QueryRun::pass).max().orElse(0);
+  }
+
   long peakBytes() {
     return runs.stream().mapToLong(QueryRun::peakBytes).max().orElse(0);
   }

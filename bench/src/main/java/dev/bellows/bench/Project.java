@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** The checkout that this JVM was started from, and what its build has made. */
+/**
+ * The checkout or the unpacked kit that this JVM was started from. A kit is never written to: its
+ * data and logs go under the working directory.
+ */
 public record Project(Path root) {
   /** The launcher and the test runner both set {@code bellows.root}. */
   public static Project current() {
@@ -17,12 +20,28 @@ public record Project(Path root) {
         Path.of(System.getProperty("bellows.root", "")).toAbsolutePath().normalize());
   }
 
+  public boolean isKit() {
+    return Files.exists(root.resolve("lib/bellows.jar"));
+  }
+
   public Path pluginJar() {
-    return root.resolve("plugin/target/bellows.jar");
+    return root.resolve(isKit() ? "lib/bellows.jar" : "plugin/target/bellows.jar");
+  }
+
+  public Path testClasses(String module) {
+    return root.resolve(isKit() ? "lib/tests/" + module : module + "/target/test-classes");
   }
 
   public Path tpchFolder() {
-    return root.resolve("data/tpch");
+    return isKit() ? Path.of("data/tpch").toAbsolutePath() : root.resolve("data/tpch");
+  }
+
+  public Path logFolder() {
+    return isKit() ? Path.of("logs").toAbsolutePath() : root.resolve("cli/target/logs");
+  }
+
+  public List<Path> classPathWithPlugin() {
+    return Stream.concat(stockClassPath().stream(), Stream.of(pluginJar())).toList();
   }
 
   /** Spark and the benchmark's own classes, with no accelerator. */

@@ -29,7 +29,7 @@ record Referee(StoredAnswers answers) {
     }
     List<String> stock = stockOperators(engine, execution.plan());
     // Comet may leave some operators to Spark, but Spark reading the files means it is not native.
-    if (engine == Engine.BELLOWS ? !stock.isEmpty() : stock.contains("Scan parquet")) {
+    if (engine.isBellows() ? !stock.isEmpty() : stock.contains("Scan parquet")) {
       problems.add("the final plan holds stock operators: " + String.join(", ", stock));
     }
     return problems;
@@ -40,7 +40,7 @@ record Referee(StoredAnswers answers) {
     return switch (engine) {
       case SPARK, DUCKDB -> List.of();
       case COMET, COMET_HASH -> plan.stockOperators("Comet");
-      case BELLOWS -> plan.stockOperators("Bellows");
+      case BELLOWS, CPU, AUTO, GPU -> plan.stockOperators("Bellows");
     };
   }
 }

@@ -31,6 +31,7 @@ public record Report(Setup setup, List<EngineResult> results) {
         setup.partitions(),
         setup.memoryMebibytes(),
         System.getProperty("java.version"));
+    out.println(setup.cores().description());
     out.printf("%nCold: seconds, in the first pass of a fresh JVM%n");
     times(1).print(out);
     if (setup.passes() > 1) {
@@ -60,24 +61,44 @@ public record Report(Setup setup, List<EngineResult> results) {
   private List<Column> columns(int pass) {
     List<Column> columns = new ArrayList<>();
     for (EngineResult result : results) {
-      columns.add(
-          new Column(result.engine().toString(), "%.2f", queries -> result.seconds(queries, pass)));
+      String title = result.engine() + (passOf(result, pass) == pass ? "" : " (cold)");
+      columns.add(new Column(title, "%.2f", queries -> seconds(result, queries, pass)));
     }
-    Optional<EngineResult> bellows = fastest(pass, Engine.BELLOWS);
-    if (bellows.isPresent()) {
-      fastest(pass, Engine.SPARK)
-          .ifPresent(peer -> columns.add(speedup(bellows.get(), peer, pass)));
-      fastest(pass, Engine.COMET, Engine.COMET_HASH)
-          .ifPresent(peer -> columns.add(speedup(bellows.get(), peer, pass)));
+    speedup(pass, Engine.BELLOWS, Engine.SPARK).ifPresent(columns::add);
+    speedup(pass, Engine.BELLOWS, Engine.COMET, Engine.COMET_HASH).ifPresent(columns::add);
+    speedup(pass, Engine.GPU, Engine.CPU).ifPresent(columns::add);
+    speedup(pass, Engine.AUTO, Engine.CPU).ifPresent(columns::add);
+    speedup(pass, Engine.GPU, Engine.SPARK).ifPresent(columns::add);
+    for (EngineResult result : results) {
+      if (result.engine() == Engine.AUTO || result.engine() == Engine.GPU) {
+        columns.add(
+            new Column(
+                result.engine() + ": GPU rows", "%,.0f", queries -> result.gpuRows(queries, pass)));
+      }
     }
     return columns;
   }
 
-  private static Column speedup(EngineResult bellows, EngineResult peer, int pass) {
+  /** Over the fastest of these peers, if both sides ran. */
+  private Optional<Column> speedup(int pass, Engine engine, Engine... peers) {
+    return fastest(pass, engine)
+        .flatMap(ours -> fastest(pass, peers).map(peer -> ratio(peer, ours, pass)));
+  }
+
+  private static Column ratio(EngineResult peer, EngineResult ours, int pass) {
     return new Column(
-        peer.engine() + "/bellows",
+        peer.engine() + "/" + ours.engine(),
         "%.2fx",
-        queries -> peer.seconds(queries, pass) / bellows.seconds(queries, pass));
+        queries -> seconds(peer, queries, pass) / seconds(ours, queries, pass));
+  }
+
+  private static double seconds(EngineResult result, List<TpchQuery> queries, int pass) {
+    return result.seconds(queries, passOf(result, pass));
+  }
+
+  /** An engine that was asked for one pass only shows that pass in both tables. */
+  private static int passOf(EngineResult result, int pass) {
+    return result.passes() == 1 && result.problems().isEmpty() ? 1 : pass;
   }
 
   /** Of these engines, the one with the lowest total. NaN, for one that failed, sorts last. */

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * @param memoryMebibytes all that an engine may use, on the heap and off it
  * @param sparkSettings for every engine that runs in Spark; they override the benchmark's own
  * @param environment variables that the engines get besides this JVM's
+ * @param cores those that each engine's JVM may run on
  */
 public record Setup(
     TpchData data,
@@ -24,14 +25,24 @@ public record Setup(
     int partitions,
     Map<String, String> sparkSettings,
     List<String> jvmOptions,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    Cores cores) {
   private static final Pattern LOCAL_MASTER =
       Pattern.compile("local(?:\\[(\\d+)\\]|-cluster\\[(\\d+), *(\\d+),.*)?");
 
   /** These conditions, for running some queries once only. */
-  Setup once(List<TpchQuery> some) {
+  public Setup once(List<TpchQuery> some) {
     return new Setup(
-        data, some, 1, master, memoryMebibytes, partitions, sparkSettings, jvmOptions, environment);
+        data,
+        some,
+        1,
+        master,
+        memoryMebibytes,
+        partitions,
+        sparkSettings,
+        jvmOptions,
+        environment,
+        cores);
   }
 
   Path logFolder() {

@@ -44,20 +44,49 @@ class ReportTest {
         .noneMatch(line -> line.startsWith("Every answer"));
   }
 
+  @Test
+  void theDevicesAreComparedWithEachOtherAndWithSparksOnlyPass() {
+    FinalPlan onGpu = new FinalPlan(List.of(), Map.of("Scan", 6000L, "Sort", 4L), Map.of());
+    List<QueryRun> gpuRuns = List.of(run(1, 6), run(2, 1, onGpu));
+    assertThat(
+            lines(
+                new EngineResult(Engine.SPARK, List.of(run(1, 12)), List.of()),
+                result(Engine.CPU, 3, 2),
+                result(Engine.AUTO, 3, 1.6),
+                new EngineResult(Engine.GPU, gpuRuns, List.of())))
+        .containsSubsequence(
+            "total 12.00 3.00 3.00 6.00 0.50x 1.00x 2.00x 0 0",
+            "query spark (cold) cpu auto gpu cpu/gpu cpu/auto spark/gpu auto: GPU rows gpu: GPU rows",
+            "total 12.00 2.00 1.60 1.00 2.00x 1.25x 12.00x 0 6,004");
+  }
+
   private static EngineResult result(Engine engine, double cold, double warm) {
     return new EngineResult(engine, List.of(run(1, cold), run(2, warm)), List.of());
   }
 
   private static QueryRun run(int pass, double seconds) {
+    return run(pass, seconds, FinalPlan.NONE);
+  }
+
+  private static QueryRun run(int pass, double seconds, FinalPlan plan) {
     Answer empty = new Answer(List.of(), List.of(), List.of());
-    return new QueryRun(
-        QUERY, pass, new Execution(seconds, empty, FinalPlan.NONE), null, (long) pass << 30);
+    return new QueryRun(QUERY, pass, new Execution(seconds, empty, plan), null, (long) pass << 30);
   }
 
   private static List<String> lines(EngineResult... results) {
     TpchData data = new TpchData(Path.of("data"));
     Setup setup =
-        new Setup(data, List.of(QUERY), 2, "local[2]", 1024, 16, Map.of(), List.of(), Map.of());
+        new Setup(
+            data,
+            List.of(QUERY),
+            2,
+            "local[2]",
+            1024,
+            16,
+            Map.of(),
+            List.of(),
+            Map.of(),
+            Cores.all());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     new Report(setup, List.of(results)).print(new PrintStream(text, true, UTF_8));
     return text.toString(UTF_8).lines().map(line -> line.replaceAll(" +", " ")).toList();

@@ -16,7 +16,15 @@ import picocli.CommandLine.TypeConversionException;
 /** The launcher's commands that need a JVM. Those that only call Maven are in the script. */
 @Command(
     name = "bellows",
-    subcommands = {DemoCommand.class, SqlCommand.class, Main.Bench.class, TestTotals.class})
+    subcommands = {
+      DemoCommand.class,
+      SqlCommand.class,
+      Main.Bench.class,
+      DoctorCommand.class,
+      TestTotals.class,
+      TestCommand.class,
+      PackCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -25,7 +33,10 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
-  @Command(name = "bench", description = "Run a benchmark.", subcommands = TpchCommand.class)
+  @Command(
+      name = "bench",
+      description = "Run a benchmark.",
+      subcommands = {TpchCommand.class, GpuCommand.class})
   static final class Bench {}
 
   public static void main(String[] arguments) {

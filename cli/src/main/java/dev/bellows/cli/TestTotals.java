@@ -1,11 +1,10 @@
 package dev.bellows.cli;
 
+import dev.bellows.cli.test.Tally;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -20,9 +19,7 @@ import picocli.CommandLine.Parameters;
 final class TestTotals implements Callable<Integer> {
   @Parameters List<File> reports = new ArrayList<>();
 
-  private final List<String> failures = new ArrayList<>();
-  private final Map<String, Integer> skippedByReason = new TreeMap<>();
-  private int passed;
+  private final Tally tally = new Tally();
 
   @Override
   public Integer call() throws IOException, ParserConfigurationException, SAXException {
@@ -36,21 +33,17 @@ final class TestTotals implements Callable<Integer> {
         count((Element) tests.item(index));
       }
     }
-    skippedByReason.forEach(
-        (reason, tests) -> System.out.printf("Skipped %d: %s%n", tests, reason));
-    failures.forEach(test -> System.out.println("Failed: " + test));
-    int skipped = skippedByReason.values().stream().mapToInt(Integer::intValue).sum();
-    System.out.printf("%d passed, %d failed, %d skipped%n", passed, failures.size(), skipped);
-    return failures.isEmpty() && passed > 0 ? 0 : 1;
+    tally.print(System.out, "");
+    return tally.isSuccess() ? 0 : 1;
   }
 
   private void count(Element test) {
     if (has(test, "failure") || has(test, "error")) {
-      failures.add(test.getAttribute("classname") + "." + test.getAttribute("name"));
+      tally.fail(test.getAttribute("classname") + "." + test.getAttribute("name"));
     } else if (test.getElementsByTagName("skipped").item(0) instanceof Element skipped) {
-      skippedByReason.merge(reason(skipped), 1, Integer::sum);
+      tally.skip(reason(skipped));
     } else {
-      passed++;
+      tally.pass();
     }
   }
 

@@ -1,14 +1,13 @@
 package dev.bellows.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.bellows.bench.Project;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +52,15 @@ class CommandsTest {
   }
 
   @Test
+  void theGpuBenchmarkStopsAtOnceWithNoCard() throws Exception {
+    assumeFalse(Files.exists(Path.of("/dev/nvidiactl")), "this machine has a GPU");
+    Outcome outcome = bellows("bench", "gpu", "--scale", "0.01", "--data", "tables");
+    assertThat(outcome.errors()).contains("no NVIDIA driver");
+    assertThat(directory).isEmptyDirectory();
+    assertThat(outcome.status()).isEqualTo(1);
+  }
+
+  @Test
   void theTotalsCountFailuresAndSayWhyTestsWereSkipped() throws Exception {
     Files.writeString(
         directory.resolve("report.xml"),
@@ -90,16 +98,7 @@ class CommandsTest {
     assertThat(tooNew.status()).isEqualTo(1);
   }
 
-  /** The script itself would start a second build inside the one that runs this test. */
   private Outcome bellows(String... arguments) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("@" + ROOT.resolve("cli/target/java.options"));
-    command.add("-cp");
-    command.add(
-        System.getProperty("java.class.path") + File.pathSeparator + Project.current().pluginJar());
-    command.add(Main.class.getName());
-    command.addAll(List.of(arguments));
-    return Outcome.of(new ProcessBuilder(command).directory(directory.toFile()));
+    return new Launcher(ROOT, directory, Map.of("LD_LIBRARY_PATH", "")).run(arguments);
   }
 }

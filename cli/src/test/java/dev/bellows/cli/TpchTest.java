@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bellows.bench.Benchmark;
+import dev.bellows.bench.Cores;
 import dev.bellows.bench.EmbeddedSpark;
 import dev.bellows.bench.Engine;
 import dev.bellows.bench.EngineResult;
@@ -15,6 +16,7 @@ import dev.bellows.bench.tpch.TpchQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -83,11 +85,35 @@ class TpchTest {
   }
 
   @Test
+  void theGpuBenchmarkComparesTheDevices() throws Exception {
+    Outcome outcome = benchGpu("--engines=cpu,gpu", "--rows=1000");
+    assertThat(outcome.status()).as(outcome.output() + outcome.errors()).isZero();
+    assertThat(outcome.output()).contains("stand-in", "cpu/gpu", "Every answer matches");
+  }
+
+  @Test
+  void theGpuBenchmarkFailsIfTheGpuDidNothing() throws Exception {
+    Outcome outcome =
+        benchGpu("--engines=gpu", "--skip-kernels", "--conf=spark.bellows.device=cpu");
+    assertThat(outcome.output()).contains("FAILED gpu: no rows ran on the GPU");
+    assertThat(outcome.status()).isEqualTo(1);
+  }
+
+  @Test
   void askingForAGpuThatIsNotThereFailsAtStartUp() throws Exception {
     assumeFalse(Files.exists(Path.of("/dev/nvidiactl")), "this machine has a GPU");
     EngineResult result = run(tiny, GPU_QUERIES, LOCAL, ON_GPU, Map.of("LD_LIBRARY_PATH", ""));
     assertThat(result.runs()).isEmpty();
     assertThat(result.problems()).first().asString().contains("libcuda");
+  }
+
+  private static Outcome benchGpu(String... options) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of("bench", "gpu", "--data=" + tiny.folder()));
+    arguments.addAll(List.of("--queries=6", "--passes=1", "--memory=1g"));
+    arguments.addAll(List.of(options));
+    return new Launcher(
+            Project.current().root(), FOLDER, Map.of("LD_LIBRARY_PATH", buildCudaStandIn()))
+        .run(arguments.toArray(String[]::new));
   }
 
   private static String buildCudaStandIn() throws IOException, InterruptedException {
@@ -115,7 +141,9 @@ class TpchTest {
       Map<String, String> settings,
       Map<String, String> environment)
       throws IOException, InterruptedException {
-    Setup setup = new Setup(data, queries, 1, master, 1024, 16, settings, List.of(), environment);
+    Setup setup =
+        new Setup(
+            data, queries, 1, master, 1024, 16, settings, List.of(), environment, Cores.all());
     return new Benchmark(Project.current(), setup, System.err).run(Set.of(Engine.BELLOWS)).get(0);
   }
 }

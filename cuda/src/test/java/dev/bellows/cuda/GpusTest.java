@@ -27,8 +27,7 @@ class GpusTest {
     private Open() {}
 
     public static void main(String[] arguments) {
-      Found found = (Found) Gpus.open();
-      System.out.println(found.device().name() + ", " + found.equals(Gpus.open()));
+      System.out.println(((Found) Gpus.open(GpuOptions.defaults())).device().name());
     }
   }
 
@@ -37,16 +36,17 @@ class GpusTest {
     private FindUnder() {}
 
     public static void main(String[] arguments) {
-      System.out.println(Gpus.find(new Libraries(Map.of(), Path.of(arguments[0]))));
+      System.out.println(
+          Gpus.open(GpuOptions.defaults().with(new Libraries(Map.of(), Path.of(arguments[0])))));
     }
   }
 
   @Test
-  void theLibraryPathAloneSelectsTheStandInOnce() {
+  void theLibraryPathAloneSelectsTheStandIn() {
     ProcessBuilder java = java(CLASS_PATH, Open.class);
     java.environment().put("LD_LIBRARY_PATH", StandIn.folder().toString());
     java.environment().put("BELLOWS_STAND_IN_NAME", "Tesla K40m");
-    assertThat(Tools.run(java)).endsWith("Tesla K40m, true");
+    assertThat(Tools.run(java)).endsWith("Tesla K40m");
   }
 
   @Test
@@ -84,8 +84,7 @@ class GpusTest {
   void passesOverABrokenNvrtc() throws IOException {
     Path broken = create("libnvrtc.so");
     String path = broken.getParent() + ":" + StandIn.folder();
-    assertThat(Gpus.find(new Libraries(Map.of("LD_LIBRARY_PATH", path), root)))
-        .isInstanceOf(Found.class);
+    assertThat(open(Map.of("LD_LIBRARY_PATH", path), root)).isInstanceOf(Found.class);
   }
 
   @ParameterizedTest
@@ -117,7 +116,7 @@ class GpusTest {
   }
 
   private String reason(Map<String, String> environment) {
-    return ((Missing) Gpus.find(new Libraries(environment, root))).reason();
+    return ((Missing) open(environment, root)).reason();
   }
 
   private Path create(String file) throws IOException {
@@ -129,5 +128,9 @@ class GpusTest {
   private ProcessBuilder java(String classPath, Class<?> main) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return new ProcessBuilder(java, "-cp", classPath, main.getName(), root.toString());
+  }
+
+  private static Gpus.Result open(Map<String, String> environment, Path root) {
+    return Gpus.open(GpuOptions.defaults().with(new Libraries(environment, root)));
   }
 }

@@ -4,21 +4,21 @@ import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import dev.bellows.cuda.driver.Card;
+import dev.bellows.cuda.driver.Driver;
+import dev.bellows.cuda.driver.DriverApi;
 import dev.bellows.cuda.driver.Nvrtc;
-import dev.bellows.cuda.step.CudaDevice;
-import dev.bellows.kernel.device.Device;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the stand-in driver and loads it into this JVM. */
 public final class StandIn {
   private static @Nullable Path folder;
-  private static @Nullable Device shared;
 
   /** The stand-in reads its settings from the native environment. */
   public interface Environment extends Library {
@@ -42,17 +42,18 @@ public final class StandIn {
     return Nvrtc.load(folder().resolve("libnvrtc.so"));
   }
 
-  /** For tests that leave the card sound. */
-  public static synchronized Device device() {
-    if (shared == null) {
-      shared = new CudaDevice(newCard(Map.of()), compiler());
-    }
-    return shared;
+  public static Card newCard(Map<String, String> settings) {
+    return newDriver(settings, api -> api).open(0);
   }
 
-  public static Card newCard(Map<String, String> settings) {
-    String driver = newDriver().toString();
-    return withSettings(settings, () -> Card.open(driver));
+  /** The last argument may stand between Bellows and the stand-in. */
+  public static Driver newDriver(Map<String, String> settings, UnaryOperator<DriverApi> wrap) {
+    String library = newDriver().toString();
+    return withSettings(settings, () -> new Driver(wrap.apply(Driver.bind(library))));
+  }
+
+  public static CudaDevice newDevice(Card card) {
+    return new CudaDevice(card, compiler(), TestCard.options());
   }
 
   /** A copy of the driver, alone in its folder. Once loaded it has its own state and faults. */

@@ -1,6 +1,7 @@
 package dev.bellows.parquet;
 
 import dev.bellows.kernel.column.Slices;
+import dev.bellows.kernel.function.Dates;
 import dev.bellows.kernel.function.Memory;
 
 /** What turns a stored value, as its decoder gives it, into a column's word. */
@@ -15,9 +16,6 @@ public enum Conversion {
   INT96_TO_MICROS,
   /** From a big-endian byte string, to one word or two as the column's type says. */
   FROM_BINARY_DECIMAL;
-
-  private static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
-  private static final long MICROS_IN_DAY = 86_400_000_000L;
 
   /** Converts in place to one word a value. Slices point into {@code bytes}. */
   void apply(long[] words, int from, int to, byte[] bytes) {
@@ -59,12 +57,12 @@ public enum Conversion {
     }
   }
 
-  /** An INT96 is [nanosecond of the day:64][Julian day:32]. The sum wraps, as Spark's does. */
+  /** An INT96 is [nanosecond of the day:64][Julian day:32]. */
   private static void joinDaysAndNanos(long[] words, int from, int to, byte[] bytes) {
     for (int i = from; i < to; i++) {
       int start = Slices.start(words[i]);
-      int epochDay = Memory.readInt(bytes, start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
-      words[i] = epochDay * MICROS_IN_DAY + Memory.readLong(bytes, start) / 1000;
+      int julianDay = Memory.readInt(bytes, start + Long.BYTES);
+      words[i] = Dates.int96ToMicros(Memory.readLong(bytes, start), julianDay);
     }
   }
 }

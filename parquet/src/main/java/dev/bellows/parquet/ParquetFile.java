@@ -22,7 +22,7 @@ import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** An open Parquet file, with the footer of one split of it. */
+/** A Parquet file, with the footer of one split of it. Reading it after closing opens it again. */
 public final class ParquetFile implements Closeable {
   // A file ends with [footer][footer size:32]["PAR1"].
   private static final int TAIL_SIZE = 8;
@@ -30,27 +30,42 @@ public final class ParquetFile implements Closeable {
   private static final int LIKELY_FOOTER_SIZE = 16 << 10;
   private static final String VERIFY_PAGE_CHECKSUMS = "parquet.page.verify-checksum.enabled";
 
-  private final FileInput input;
+  final boolean verifyChecksums;
+  private final Path path;
+  private final Configuration configuration;
+  private final long length;
   private final ParquetMetadata footer;
-  private final boolean verifyChecksums;
+  private @Nullable FileInput input;
 
-  private ParquetFile(FileInput input, ParquetMetadata footer, boolean verifyChecksums) {
+  private ParquetFile(
+      Path path, Configuration configuration, FileInput input, ParquetMetadata footer) {
+    this.path = path;
+    this.configuration = configuration;
     this.input = input;
     this.footer = footer;
-    this.verifyChecksums = verifyChecksums;
+    length = input.length();
+    verifyChecksums = configuration.getBoolean(VERIFY_PAGE_CHECKSUMS, false);
   }
 
   /** Opens a file, keeping the row groups whose middle byte lies in {@code start..end}. */
   public static ParquetFile open(Path path, Configuration configuration, long start, long end)
       throws IOException {
-    boolean verifyChecksums = configuration.getBoolean(VERIFY_PAGE_CHECKSUMS, false);
-    FileInput input = FileInput.open(path, configuration);
+    long length = path.getFileSystem(configuration).getFileStatus(path).getLen();
+    FileInput input = FileInput.open(path, configuration, length);
     try {
-      return new ParquetFile(input, readFooter(input, start, end), verifyChecksums);
+      return new ParquetFile(path, configuration, input, readFooter(input, start, end));
     } catch (IOException | RuntimeException | Error e) {
       input.close();
       throw e;
     }
+  }
+
+  /** Opens the file again if it has been closed. */
+  FileInput input() throws IOException {
+    if (input == null) {
+      input = FileInput.open(path, configuration, length);
+    }
+    return input;
   }
 
   private static ParquetMetadata readFooter(FileInput input, long start, long end)
@@ -120,7 +135,7 @@ public final class ParquetFile implements Closeable {
       return "does not have one value for each row";
     }
     long start = chunk.getStartingPos();
-    if (start < 0 || chunk.getTotalSize() < 0 || chunk.getTotalSize() > input.length() - start) {
+    if (start < 0 || chunk.getTotalSize() < 0 || chunk.getTotalSize() > length - start) {
       return "lies outside the file";
     }
     if (!Decompressor.supports(chunk.getCodec())) {
@@ -153,12 +168,17 @@ public final class ParquetFile implements Closeable {
    * It throws {@link java.io.UncheckedIOException} if the file system fails, and some other
    * unchecked exception if the data is corrupt.
    */
-  public ColumnSource read(List<BlockMetaData> rowGroups, List<ColumnRequest> requests) {
-    return new RowGroupSource(input, verifyChecksums, rowGroups, requests);
+  public ColumnSource read(List<BlockMetaData> rowGroups, List<ColumnRequest> requests)
+      throws IOException {
+    return new RowGroupSource(this, rowGroups, requests);
   }
 
   @Override
   public void close() throws IOException {
-    input.close();
+    FileInput open = input;
+    input = null;
+    if (open != null) {
+      open.close();
+    }
   }
 }

@@ -26,8 +26,8 @@ final class RowGroupSource implements ColumnSource {
 
   private static final long[] NO_WORDS = {};
 
+  private final ParquetFile file;
   private final FileInput input;
-  private final boolean verifyChecksums;
   private final Iterator<BlockMetaData> rowGroups;
   private final List<ColumnRequest> requests;
   private final Decompressor decompressor = new Decompressor();
@@ -42,13 +42,10 @@ final class RowGroupSource implements ColumnSource {
   private long batchStart;
   private int batchRows;
 
-  RowGroupSource(
-      FileInput input,
-      boolean verifyChecksums,
-      List<BlockMetaData> rowGroups,
-      List<ColumnRequest> requests) {
-    this.input = input;
-    this.verifyChecksums = verifyChecksums;
+  RowGroupSource(ParquetFile file, List<BlockMetaData> rowGroups, List<ColumnRequest> requests)
+      throws IOException {
+    this.file = file;
+    this.input = file.input();
     this.rowGroups = rowGroups.iterator();
     this.requests = requests;
     this.readers = new ColumnReader[requests.size()];
@@ -117,7 +114,7 @@ final class RowGroupSource implements ColumnSource {
     ColumnChunkMetaData chunk = Objects.requireNonNull(ParquetFile.chunk(rowGroup, request.name()));
     if (reader == null) {
       ByteWindow window = new ByteWindow(input, input.readAhead(requests.size()));
-      PageReader pages = new PageReader(window, decompressor, verifyChecksums);
+      PageReader pages = new PageReader(window, decompressor, file.verifyChecksums);
       reader = new ColumnReader(request, chunk.getPrimitiveType(), pages, scratch);
       readers[column] = reader;
     }
@@ -129,7 +126,7 @@ final class RowGroupSource implements ColumnSource {
   @Override
   public void close() {
     try (decompressor) {
-      input.close();
+      file.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

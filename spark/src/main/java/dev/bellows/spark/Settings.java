@@ -1,7 +1,11 @@
 package dev.bellows.spark;
 
+import dev.bellows.engine.offload.Threshold;
+import java.util.function.UnaryOperator;
+import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** The settings that Bellows reads. */
 public final class Settings {
@@ -11,6 +15,15 @@ public final class Settings {
   public static final String JOIN_FILTERS = "spark.bellows.joinFilters.enabled";
   public static final String JOIN_FILTER_MIN_SCAN = "spark.bellows.joinFilters.minScanSize";
   public static final String MAX_OPERATOR_MEMORY = "spark.bellows.memory.maxOperatorSize";
+  public static final String THRESHOLDS = "spark.bellows.gpu.thresholds";
+  public static final String MIN_OFFLOAD = "spark.bellows.gpu.minOffload";
+  public static final String MAX_OFFLOAD = "spark.bellows.gpu.maxOffload";
+  public static final String MAX_GPU_MEMORY = "spark.bellows.gpu.maxMemory";
+  public static final String LIBRARY_PATH = "spark.bellows.gpu.libraryPath";
+  public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
+
+  /** The sizes of batch that go to a GPU, where they are set. */
+  public record OffloadRange(@Nullable Threshold minimum, @Nullable Threshold maximum) {}
 
   /** Where work may run. */
   public enum DeviceChoice {
@@ -46,6 +59,27 @@ public final class Settings {
     return DeviceChoice.parse(conf.getConfString(DEVICE, "auto"));
   }
 
+  public static DeviceChoice device(SparkConf conf) {
+    return DeviceChoice.parse(conf.get(DEVICE, "auto"));
+  }
+
+  /** {@code lookUp} gives an empty text for a key that is not set. */
+  public static OffloadRange offloadRange(UnaryOperator<String> lookUp) {
+    Threshold minimum = threshold(MIN_OFFLOAD, lookUp.apply(MIN_OFFLOAD));
+    Threshold maximum = threshold(MAX_OFFLOAD, lookUp.apply(MAX_OFFLOAD));
+    if (minimum != null
+        && maximum != null
+        && minimum.inBytes() == maximum.inBytes()
+        && minimum.amount() > maximum.amount()) {
+      throw invalid(MIN_OFFLOAD, minimum.toString(), "at most " + MAX_OFFLOAD + ", " + maximum);
+    }
+    return new OffloadRange(minimum, maximum);
+  }
+
+  public static long maxGpuBytes(SparkConf conf) {
+    return bytes(MAX_GPU_MEMORY, conf.get(MAX_GPU_MEMORY, ""), Long.MAX_VALUE);
+  }
+
   public static long joinFilterMinScanBytes(SQLConf conf) {
     return bytes(conf, JOIN_FILTER_MIN_SCAN, 16 << 20);
   }
@@ -63,7 +97,18 @@ public final class Settings {
   }
 
   private static long bytes(SQLConf conf, String key, long absent) {
-    String text = conf.getConfString(key, "");
+    return bytes(key, conf.getConfString(key, ""), absent);
+  }
+
+  private static @Nullable Threshold threshold(String key, String text) {
+    try {
+      return text.isBlank() ? null : Threshold.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(key + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static long bytes(String key, String text, long absent) {
     try {
       return text.isEmpty() ? absent : JavaUtils.byteStringAsBytes(text);
     } catch (NumberFormatException e) {

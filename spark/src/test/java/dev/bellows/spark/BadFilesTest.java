@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** One of a table's two files is damaged. */
 @UsesSharedSpark
-class BadFilesTest {
+public class BadFilesTest {
   private static final String SCHEMA = "id long, name string";
 
   @TempDir Path directory;

@@ -3,6 +3,7 @@ package dev.bellows.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.bellows.spark.harness.FinalPlan;
 import dev.bellows.spark.harness.Outcome;
 import dev.bellows.spark.harness.Paragraph;
 import dev.bellows.spark.harness.SharedSpark;
@@ -31,23 +32,28 @@ import org.junit.jupiter.api.TestFactory;
  * </pre>
  */
 @UsesSharedSpark
-class SqlCasesTest {
+public class SqlCasesTest {
   private static final Pattern CHOSEN = Pattern.compile(System.getProperty("bellows.cases", ""));
 
   @TestFactory
   Stream<DynamicTest> givesSparksResult() {
     return Stream.of("joins", "join-filters", "aggregates", "evaluation", "order", "plans")
-        .flatMap(SqlCasesTest::casesOf)
+        .flatMap(this::casesOf)
         .filter(test -> CHOSEN.matcher(test.getDisplayName()).find());
   }
 
-  private static Stream<DynamicTest> casesOf(String file) {
+  protected boolean mustCount(String metric) { return true; }
+
+ /** Any further demand on a plan that gave rows. */
+  protected void inspect(FinalPlan plan) {}
+
+  private Stream<DynamicTest> casesOf(String file) {
     return Paragraph.read("cases/" + file + ".sql").stream()
         .flatMap(paragraph -> paragraph.expand().stream())
         .map(query -> dynamicTest(file + ": " + query.title(), () -> check(query)));
   }
 
-  private static void check(Paragraph query) {
+  private void check(Paragraph query) {
     Map<String, String> common = new HashMap<>();
     query.choices("set").forEach(setting -> common.put(setting.name(), setting.values().get(0)));
     Outcome stock = SharedSpark.with(SharedSpark.STOCK, () -> Outcome.of(query.body(), common));
@@ -60,7 +66,7 @@ class SqlCasesTest {
     }
   }
 
-  private static void check(Paragraph query, Outcome ours, Outcome stock) {
+  private void check(Paragraph query, Outcome ours, Outcome stock) {
     if (!query.words("fails").isEmpty()) {
       ours.assertSameError(stock, query.words("fails").get(0));
       assertThat(ours.plan().names()).contains("BellowsScan");
@@ -69,10 +75,11 @@ class SqlCasesTest {
     ours.assertSameRows(stock, !query.arguments("ordered").isEmpty());
     assertThat(query.words("plan")).as("the plan directive").isNotEmpty();
     ours.plan().assertHas(query.words("plan"));
+    inspect(ours.plan());
     for (String text : query.arguments("shows")) {
       assertThat(ours.plan().root().toString()).contains(text);
     }
-    for (String metric : query.words("counts")) {
+    for (String metric : query.words("counts").stream().filter(this::mustCount).toList()) {
       assertThat(ours.plan().metric(metric)).as("%s in %s", metric, ours.plan()).isPositive();
     }
   }

@@ -15,4 +15,8 @@ public record QueryRun(
     int pass,
     @Nullable Execution execution,
     @Nullable String error,
-    long peakBytes) {}
+    long peakBytes) {
+  public long gpuRows() {
+    return execution == null ? 0 : execution.plan().gpuRows();
+  }
+}

@@ -1,15 +1,22 @@
 package dev.bellows.bench.tpch;
 
+import static java.util.concurrent.CompletableFuture.runAsync;
+
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
@@ -74,17 +81,34 @@ public record TpchData(Path folder) {
   public void generate(SparkSession spark, double scale, PrintStream progress) throws IOException {
     Files.createDirectories(folder);
     Files.writeString(folder.resolve(SCALE_FILE), format(scale) + "\n");
-    for (Table table : missingTables()) {
-      int files = table.files(scale);
-      progress.printf(
-          "Generating %s (%d %s) in %s%n",
-          table.sqlName(), files, files == 1 ? "file" : "files", folder);
-      Path unfinished = folder.resolve(table.sqlName() + ".unfinished");
-      TableGenerator.generate(spark, table.sqlName(), scale, files)
-          .write()
-          .mode(SaveMode.Overwrite)
-          .parquet(location(unfinished));
+    // A table has too few files to keep many cores busy, so all are written at once.
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      CompletableFuture.allOf(
+              missingTables().stream()
+                  .sorted(Comparator.reverseOrder())
+                  .map(table -> runAsync(() -> write(spark, table, scale, progress), threads))
+                  .toArray(CompletableFuture[]::new))
+          .join();
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private void write(SparkSession spark, Table table, double scale, PrintStream progress) {
+    int files = table.files(scale);
+    progress.printf(
+        "Generating %s (%d %s) in %s%n",
+        table.sqlName(), files, files == 1 ? "file" : "files", folder);
+    Path unfinished = folder.resolve(table.sqlName() + ".unfinished");
+    TableGenerator.generate(spark, table.sqlName(), scale, files)
+        .write()
+        .mode(SaveMode.Overwrite)
+        .parquet(location(unfinished));
+    try {
       Files.move(unfinished, path(table), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -14,6 +14,8 @@ public interface DriverApi extends Library {
 
   int cuDriverGetVersion(int[] version);
 
+  int cuDeviceGetCount(int[] count);
+
   int cuDeviceGet(int[] device, int ordinal);
 
   int cuDeviceGetName(byte[] name, int capacity, int device);
@@ -32,11 +34,11 @@ public interface DriverApi extends Library {
 
   int cuMemAllocHost_v2(long[] address, long size);
 
-  int cuMemFreeHost(long address);
-
   int cuMemcpyHtoDAsync_v2(long target, long source, long size, long stream);
 
   int cuMemcpyDtoHAsync_v2(long target, long source, long size, long stream);
+
+  int cuMemcpyDtoDAsync_v2(long target, long source, long size, long stream);
 
   int cuMemsetD8Async(long target, byte value, long size, long stream);
 
@@ -44,7 +46,13 @@ public interface DriverApi extends Library {
 
   int cuStreamSynchronize(long stream);
 
-  int cuStreamDestroy_v2(long stream);
+  int cuStreamWaitEvent(long stream, long event, int flags);
+
+  int cuEventCreate(long[] event, int flags);
+
+  int cuEventRecord(long event, long stream);
+
+  int cuEventSynchronize(long event);
 
   int cuModuleLoadData(long[] module, byte[] image);
 

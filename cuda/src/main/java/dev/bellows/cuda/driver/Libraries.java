@@ -6,27 +6,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Where NVIDIA's libraries are on a Linux host. It only looks at files. */
-public final class Libraries {
+/**
+ * Where NVIDIA's libraries are on a Linux host. It only looks at files.
+ *
+ * @param root under which the system's folders are sought
+ */
+public record Libraries(Map<String, String> environment, Path root) {
   private static final String DRIVER = "libcuda.so.1";
   private static final List<String> SIGNS_OF_A_DRIVER =
       List.of("dev/nvidiactl", "proc/driver/nvidia", "dev/dxg");
   private static final List<String> PREFIX_VARIABLES =
       List.of("BELLOWS_CUDA_HOME", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV");
 
-  private final Map<String, String> environment;
-  private final Path root;
+  public static Libraries ofThisProcess() {
+    return new Libraries(System.getenv(), Path.of("/"));
+  }
 
-  /** The system's folders are sought under {@code root}. */
-  public Libraries(Map<String, String> environment, Path root) {
-    this.environment = environment;
-    this.root = root;
+  /** Looks in these folders, separated by colons, before any other. */
+  public Libraries startingWith(String folders) {
+    Map<String, String> changed = new HashMap<>(environment);
+    changed.merge("LD_LIBRARY_PATH", folders, (usual, first) -> first + ":" + usual);
+    return folders.isEmpty() ? this : new Libraries(changed, root);
   }
 
   /** What to load: a path, or a bare name that the system's loader will resolve. */

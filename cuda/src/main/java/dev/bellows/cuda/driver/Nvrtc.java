@@ -10,13 +10,15 @@ import java.util.Optional;
 /** NVIDIA's compiler of CUDA C. It needs no GPU, and threads may share it. */
 public final class Nvrtc {
   private final NvrtcApi api;
+  private final Path library;
 
   /** NVRTC opens these by name when it compiles, and finds them only if they are loaded. */
   @SuppressWarnings("UnusedVariable")
   private final List<Library> builtins;
 
-  private Nvrtc(NvrtcApi api, List<Library> builtins) {
-    this.api = api;
+  private Nvrtc(Path library, List<Library> builtins) {
+    this.library = library;
+    api = Bindings.load(library.toString(), NvrtcApi.class);
     this.builtins = builtins;
   }
 
@@ -25,15 +27,13 @@ public final class Nvrtc {
         Libraries.children(library.resolveSibling(""), "libnvrtc-builtins\\.so\\.\\d+\\.\\d+")
             .map(path -> Bindings.load(path.toString(), Library.class))
             .toList();
-    return new Nvrtc(Bindings.load(library.toString(), NvrtcApi.class), builtins);
+    return new Nvrtc(library, builtins);
   }
 
   /** Why this version cannot serve the card, if it cannot. */
   public Optional<String> mismatch(Card card) {
-    int[] major = new int[1];
-    check("nvrtcVersion", api.nvrtcVersion(major, new int[1]));
-    if (major[0] > card.cudaMajorVersion()) {
-      return Optional.of("is for CUDA %d, which is newer than the driver".formatted(major[0]));
+    if (version()[0] > card.driver().cudaVersion() / 1000) {
+      return Optional.of("is for CUDA %d, which is newer than the driver".formatted(version()[0]));
     }
     int architecture = card.architecture();
     return Arrays.stream(architectures()).anyMatch(supported -> supported == architecture)
@@ -52,7 +52,7 @@ public final class Nvrtc {
 
   /** Gives a CUBIN. A multiply and an add are never fused, since Java rounds each. */
   public byte[] compile(String source, int architecture) {
-    String[] options = {"--gpu-architecture=sm_" + architecture, "--std=c++17", "--fmad=false"};
+    String[] options = options(architecture);
     long[] program = new long[1];
     check("nvrtcCreateProgram", api.nvrtcCreateProgram(program, source, "bellows.cu", 0, 0, 0));
     try {
@@ -63,6 +63,28 @@ public final class Nvrtc {
     } finally {
       check("nvrtcDestroyProgram", api.nvrtcDestroyProgram(program));
     }
+  }
+
+  /** Its version and file. */
+  @Override
+  public String toString() {
+    return "%d.%d, %s".formatted(version()[0], version()[1], library);
+  }
+
+  /** All that a CUBIN depends on, apart from its source. */
+  public String describe(int architecture) {
+    return this + Arrays.toString(options(architecture)) + library.toFile().lastModified();
+  }
+
+  private static String[] options(int architecture) {
+    return new String[] {"--gpu-architecture=sm_" + architecture, "--std=c++17", "--fmad=false"};
+  }
+
+  private int[] version() {
+    int[] major = new int[1];
+    int[] minor = new int[1];
+    check("nvrtcVersion", api.nvrtcVersion(major, minor));
+    return new int[] {major[0], minor[0]};
   }
 
   private byte[] cubin(long program) {

@@ -1,56 +1,58 @@
 package dev.bellows.cuda.step;
 
-import dev.bellows.cuda.driver.Arena;
-import dev.bellows.cuda.driver.Card;
-import dev.bellows.cuda.driver.CudaException;
-import dev.bellows.cuda.driver.Kernels;
+import dev.bellows.cuda.compile.Compiler;
+import dev.bellows.cuda.compile.Compiler.Compilation;
+import dev.bellows.cuda.driver.Kernels.Kernel;
 import dev.bellows.cuda.driver.WorkQueue;
-import dev.bellows.kernel.column.Batch;
+import dev.bellows.cuda.work.DeviceColumn;
+import dev.bellows.kernel.device.Declined;
 import dev.bellows.kernel.device.Device;
-import java.util.Optional;
+import dev.bellows.kernel.device.Reason;
+import dev.bellows.kernel.device.StepPlan;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One task's queue for a compiled plan. It holds no device memory between batches. A result's byte
- * strings point into the input's arrays. Any failure but out-of-memory is a {@link CudaException}.
+ * A plan with its module. One that only picks columns needs none; one that is too large has none.
  */
-final class CudaStep implements Device.Step {
-  /** Keeps the hash table's slots within 32 bits. */
-  private static final int MAX_ROWS = 1 << 29;
+public final class CudaStep implements Device.Step {
+  /** What the kernels take beside their columns and constants. */
+  private static final int OTHER_PARAMETER_WORDS = 32;
 
-  private final Kernels kernels;
-  private final StepLayout layout;
-  private final WorkQueue queue;
-  private boolean closed;
+  final StepLayout layout;
+  private final @Nullable Compilation compilation;
 
-  CudaStep(Card card, Kernels kernels, StepLayout layout) {
-    this.kernels = kernels;
+  private CudaStep(StepLayout layout, @Nullable Compilation compilation) {
     this.layout = layout;
-    queue = new WorkQueue(card);
+    this.compilation = compilation;
+  }
+
+  public static CudaStep of(StepPlan plan, Compiler compiler) {
+    StepLayout layout = new StepLayout(plan);
+    int words =
+        DeviceColumn.WORDS * layout.columnSlots() + layout.constantSlots() + OTHER_PARAMETER_WORDS;
+    if (!layout.needsKernels() || words > WorkQueue.MAX_PARAMETER_WORDS) {
+      return new CudaStep(layout, null);
+    }
+    StepSource source = new StepSource(layout);
+    return new CudaStep(layout, compiler.get(source.shape(), source::text));
   }
 
   @Override
-  public Optional<Batch> run(Batch input) {
-    if (closed) {
-      throw new IllegalStateException("The step is closed");
-    }
-    if (input.rows > MAX_ROWS) {
-      return Optional.empty();
-    }
-    try (Arena arena = queue.newArena()) {
-      // Caught before the arena synchronises, which throws if the real trouble is a dead context.
-      try {
-        return new StepRun(queue, arena, kernels, layout, input).execute();
-      } catch (CudaException.OutOfMemory e) {
-        return Optional.empty();
-      }
-    }
+  public boolean isReady() {
+    return compilation == null || compilation.isDone();
   }
 
   @Override
-  public void close() {
-    if (!closed) {
-      closed = true;
-      queue.close();
+  public void compile() {
+    if (compilation != null) {
+      compilation.compile();
     }
+  }
+
+  Kernel kernel(String name) {
+    if (compilation == null) {
+      throw new Declined(Reason.UNSUPPORTED, "a step has too many columns and constants");
+    }
+    return compilation.kernels().get(name);
   }
 }

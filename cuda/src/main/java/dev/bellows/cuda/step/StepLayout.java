@@ -6,105 +6,131 @@ import dev.bellows.kernel.device.Reduction;
 import dev.bellows.kernel.device.StepPlan;
 import dev.bellows.kernel.expression.Expression;
 import dev.bellows.kernel.expression.Expression.Input;
-import dev.bellows.kernel.expression.Expressions;
 import dev.bellows.kernel.expression.KernelProgram;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan needs on the device, numbered as its source and its uploads both expect. */
+/** What a plan needs on the device, numbered as its source and its launches both expect. */
 final class StepLayout {
+  /** The words of {@code aggregate.cu}'s state that come before any reduction's. */
+  private static final int HEADER_WORDS = 2;
+
+  /** Keys of more dictionaries than this go through a hash table. */
+  private static final int MAX_PLACES = 4;
+
   /** An expression, with the program that computes it unless it is a bare input. */
   record Term(String name, Expression expression, @Nullable KernelProgram program) {
     Type type() {
       return expression.type();
     }
-  }
 
-  /** A column of the result, and the term whose values it holds; none for a count or a sum. */
-  record Result(Type type, @Nullable Term source) {}
+    List<Input> inputs() {
+      return program == null ? List.of((Input) expression) : program.inputs();
+    }
+  }
 
   final List<Term> conditions = new ArrayList<>();
   final List<Term> outputs = new ArrayList<>();
+  final @Nullable Grouping grouping;
 
-  /** One for each column of a grouping's result. */
+  /** The outputs that become columns: all of a projection's, or the keys and floating addends. */
+  final List<Term> projected = new ArrayList<>();
+
+  /** The reductions that are done by atomics, which all but floating sums are. */
   final List<Reducer> reducers = new ArrayList<>();
 
-  /** The host's ordinal of each input column. The programs' literals follow these columns. */
+  /** The input's ordinal of each column that a kernel reads. */
   final List<Integer> ordinals = new ArrayList<>();
 
   final List<KernelProgram> programs = new ArrayList<>();
-  private final Set<Integer> examined = new HashSet<>();
-  private final @Nullable Grouping grouping;
 
-  /** The plan must have no {@link #obstacle}. */
   StepLayout(StepPlan plan) {
     grouping = plan.grouping();
     plan.conditions().forEach(condition -> add(conditions, "condition", condition));
     plan.outputs().forEach(output -> add(outputs, "output", output));
-    if (grouping != null) {
-      keys().forEach(key -> reducers.add(Reducer.ofKey(key)));
-      grouping.reductions().forEach(reduction -> reducers.add(Reducer.of(reduction, outputs)));
+    conditions.forEach(this::read);
+    if (grouping == null) {
+      projected.addAll(outputs);
+    } else {
+      projected.addAll(outputs.subList(0, grouping.keyCount()));
+      grouping.reductions().forEach(this::add);
     }
+    computed().forEach(this::read);
   }
 
-  /** Why the device cannot run the plan, if that shows without translating it. */
-  static Optional<String> obstacle(StepPlan plan) {
-    if (!Stream.concat(plan.conditions().stream(), plan.outputs().stream())
-        .allMatch(Expressions::fitsKernel)) {
-      return Optional.of("an expression does not fit one kernel");
+  /** The projected terms that are not bare inputs. */
+  List<Term> computed() {
+    return projected.stream().filter(term -> term.program != null).toList();
+  }
+
+  boolean needsKernels() {
+    return !programs.isEmpty() || !conditions.isEmpty() || grouping != null;
+  }
+
+  int keyCount() {
+    return grouping == null ? 0 : grouping.keyCount();
+  }
+
+  boolean sumsInOrder() {
+    return grouping != null && projected.size() > keyCount();
+  }
+
+  /** Whether the keys could be dictionary ids that number the groups by themselves. */
+  boolean mayIndexDirectly() {
+    return !sumsInOrder()
+        && keyCount() <= MAX_PLACES
+        && projected.stream().allMatch(key -> key.program == null && key.type() == Type.BYTES);
+  }
+
+  int places() {
+    return mayIndexDirectly() ? Math.max(1, keyCount()) : 1;
+  }
+
+  /** Where a reducer's state starts, or after the last one, the size of all. */
+  int stateWord(int reducer) {
+    return HEADER_WORDS + reducers.subList(0, reducer).stream().mapToInt(Reducer::words).sum();
+  }
+
+  /** Where a program's constants start. They are followed by the slice of its pool. */
+  int constantWord(int program) {
+    return programs.subList(0, program).stream().mapToInt(one -> one.constants().length + 1).sum();
+  }
+
+  /** C has no empty arrays. */
+  int columnSlots() {
+    return Math.max(1, ordinals.size());
+  }
+
+  int constantSlots() {
+    return Math.max(1, constantWord(programs.size()));
+  }
+
+  private void add(Reduction reduction) {
+    Term input =
+        reduction.kind() == Reduction.Kind.COUNT_ROWS ? null : outputs.get(reduction.column());
+    if (input != null && reduction.kind() == Reduction.Kind.SUM_FLOATING) {
+      projected.add(input);
+      return;
     }
-    Grouping grouping = plan.grouping();
-    List<Reduction> reductions = grouping == null ? List.of() : grouping.reductions();
-    return reductions.stream()
-        .filter(reduction -> !Reducer.supports(reduction, plan.outputs()))
-        .map(reduction -> reduction + " does not suit its input's type")
-        .findFirst();
-  }
-
-  boolean aggregates() {
-    return grouping != null;
-  }
-
-  List<Term> keys() {
-    return outputs.subList(0, grouping == null ? 0 : grouping.keyCount());
-  }
-
-  List<Result> results() {
-    return aggregates()
-        ? reducers.stream().map(Reducer::result).toList()
-        : outputs.stream().map(output -> new Result(output.type(), output)).toList();
-  }
-
-  int stateWords() {
-    return reducers.stream().mapToInt(Reducer::words).sum();
-  }
-
-  /** A column that is only passed on leaves its bytes and its dictionary on the host. */
-  boolean needsBytes(int ordinal) {
-    return aggregates() || examined.contains(ordinal);
+    reducers.add(Reducer.of(reduction, input));
+    if (input != null) {
+      read(input);
+    }
   }
 
   private void add(List<Term> terms, String role, Expression expression) {
-    KernelProgram program = null;
-    if (expression instanceof Input input) {
-      addColumn(input);
-    } else {
-      program = new KernelProgram(expression);
-      programs.add(program);
-      program.inputs().forEach(this::addColumn);
-      program.inputs().forEach(input -> examined.add(input.ordinal()));
-    }
+    KernelProgram program = expression instanceof Input ? null : new KernelProgram(expression);
     terms.add(new Term(role + terms.size(), expression, program));
   }
 
-  private void addColumn(Input input) {
-    if (!ordinals.contains(input.ordinal())) {
-      ordinals.add(input.ordinal());
+  private void read(Term term) {
+    if (term.program != null && !programs.contains(term.program)) {
+      programs.add(term.program);
     }
+    term.inputs().stream()
+        .map(Input::ordinal)
+        .filter(ordinal -> !ordinals.contains(ordinal))
+        .forEachOrdered(ordinals::add);
   }
 }

@@ -1,96 +1,125 @@
 package dev.bellows.cuda.step;
 
-import dev.bellows.cuda.driver.Arena;
-import dev.bellows.cuda.driver.Kernels;
-import dev.bellows.cuda.driver.WorkQueue;
-import dev.bellows.kernel.column.Batch;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.IntFunction;
-import java.util.function.LongConsumer;
+import dev.bellows.cuda.step.StepLayout.Term;
+import dev.bellows.cuda.work.Choice;
+import dev.bellows.cuda.work.DeviceColumn;
+import dev.bellows.cuda.work.Job;
+import dev.bellows.kernel.column.Slices;
+import dev.bellows.kernel.device.Table;
+import dev.bellows.kernel.expression.Expression;
+import dev.bellows.kernel.expression.Expression.Input;
+import dev.bellows.kernel.expression.Expressions;
+import dev.bellows.kernel.expression.KernelProgram;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The launches that take one batch through a step. Between them, the host reads only a count. */
-final class StepRun {
-  private final WorkQueue queue;
-  private final Arena arena;
-  private final Kernels kernels;
+/** Filters and projects a table with a step's kernels. */
+public final class StepRun {
+  private final Job job;
+  private final CudaStep step;
   private final StepLayout layout;
-  private final Batch input;
-  private final DeviceBatch batch;
+  private final long[] constants;
+  private final long pools;
 
-  StepRun(WorkQueue queue, Arena arena, Kernels kernels, StepLayout layout, Batch input) {
-    this.queue = queue;
-    this.arena = arena;
-    this.kernels = kernels;
-    this.layout = layout;
-    this.input = input;
-    batch = new DeviceBatch(arena, layout, input);
-  }
-
-  /** Empty if a kernel gave up. */
-  Optional<Batch> execute() {
-    if (!layout.aggregates()) {
-      return project();
+  public StepRun(Job job, CudaStep step) {
+    this.job = job;
+    this.step = step;
+    layout = step.layout;
+    LongStream.Builder words = LongStream.builder();
+    int start = 0;
+    for (KernelProgram program : layout.programs) {
+      Arrays.stream(program.constants()).forEach(words);
+      words.add(Slices.of(start, program.pool().length));
+      start += program.pool().length;
     }
-    return layout.keys().isEmpty() ? reduceAll() : reduceByKey();
+    constants = Arrays.copyOf(words.build().toArray(), layout.constantSlots());
+    pools =
+        job.upload(
+            layout.programs.stream().map(program -> ByteBuffer.wrap(program.pool())).toList());
   }
 
-  private Optional<Batch> project() {
-    long selection = allocateSelection();
-    launch("choose_rows", batch.rows, selection);
-    launch("count_chosen", 1, selection);
-    return withResultRows(
-        rows -> collect(rows, results -> launch("project_rows", batch.rows, selection, results)));
+  public Table compute(Table input) {
+    Table result = project(filter(input));
+    job.checkFinished();
+    return result;
   }
 
-  private Optional<Batch> reduceAll() {
-    long states = reduce(0, 1);
-    return withResultRows(groups -> finish(states, groups));
+  /** Only the columns that outputs read are kept. The others' places hold one of those, if any. */
+  Table filter(Table input) {
+    if (layout.conditions.isEmpty() || input.rows() == 0) {
+      return input;
+    }
+    Choice choice = Choice.among(job, input.rows());
+    launch("choose_rows", input.rows(), batch(input), input.rows(), choice.bits(), choice.counts());
+    List<Integer> read =
+        layout.outputs.stream()
+            .flatMap(term -> term.inputs().stream())
+            .map(Input::ordinal)
+            .toList();
+    int[] kept =
+        IntStream.range(0, read.isEmpty() ? 0 : input.columns().size())
+            .map(ordinal -> read.contains(ordinal) ? ordinal : read.get(0))
+            .toArray();
+    Table passed = choice.of(input.select(kept));
+    return read.isEmpty() ? input.head(passed.rows()) : passed;
   }
 
-  private Optional<Batch> reduceByKey() {
-    long capacity = 4L * Integer.highestOneBit(batch.rows);
-    long leaders = arena.allocateFilled(4 * capacity, 0xFF);
-    long slots = arena.allocate(4L * batch.rows);
-    long selection = allocateSelection();
-    launch("find_slots", batch.rows, leaders, capacity - 1, slots);
-    launch("choose_leaders", batch.rows, leaders, slots, selection);
-    launch("count_chosen", 1, selection);
-    launch("number_groups", batch.rows, leaders, slots, selection);
-    return withResultRows(groups -> finish(reduce(slots, groups), groups));
+  /** The layout's projected terms. */
+  Table project(Table input) {
+    List<DeviceColumn> targets = new ArrayList<>();
+    List<DeviceColumn> columns = new ArrayList<>();
+    for (Term term : layout.projected) {
+      if (term.expression() instanceof Input bare) {
+        columns.add(DeviceColumn.of(input, bare.ordinal()));
+      } else {
+        DeviceColumn room =
+            DeviceColumn.allocate(job, term.type(), input.rows(), false, mayBeNull(term, input));
+        targets.add(room);
+        columns.add(withBytesOf(term, input, room));
+      }
+    }
+    if (!targets.isEmpty() && input.rows() > 0) {
+      launch("project_rows", input.rows(), batch(input), DeviceColumn.uploadTargets(job, targets));
+    }
+    return DeviceColumn.table(columns, input.rows());
   }
 
-  /** Returns the groups' states. */
-  private long reduce(long groupOfRow, int groups) {
-    long states = arena.allocateFilled(8L * layout.stateWords() * groups, 0);
-    launch("reduce_rows", batch.rows, groupOfRow, states, groups);
-    return states;
+  /** Points a column of a term's values at the bytes that they slice. */
+  DeviceColumn withBytesOf(Term term, Table input, DeviceColumn column) {
+    KernelProgram program = term.program();
+    if (program != null && program.bytesSource() == KernelProgram.POOL) {
+      long pool = constants[layout.constantWord(layout.programs.indexOf(program) + 1) - 1];
+      return column.slicing(pools + Slices.start(pool), Slices.length(pool));
+    }
+    Input sliced = term.inputs().get(program == null ? 0 : program.bytesSource());
+    DeviceColumn source = DeviceColumn.of(input, sliced.ordinal());
+    return column.slicing(source.bytes(), source.byteCount());
   }
 
-  private Optional<Batch> finish(long states, int groups) {
-    return collect(groups, results -> launch("finish_groups", groups, states, groups, results));
+  /** The {@code Batch} of {@code batch.cu}. Each read of a result makes it out of date. */
+  long[] batch(Table input) {
+    LongStream.Builder words =
+        LongStream.builder().add(input.rows()).add(job.unfinishedFlag()).add(pools);
+    layout.ordinals.forEach(ordinal -> DeviceColumn.of(input, ordinal).asSource().forEach(words));
+    LongStream unused = LongStream.of(new long[layout.ordinals.isEmpty() ? DeviceColumn.WORDS : 0]);
+    LongStream.concat(unused, Arrays.stream(constants)).forEach(words);
+    return words.build().toArray();
   }
 
-  private Optional<Batch> collect(int rows, LongConsumer write) {
-    DeviceResult result = new DeviceResult(arena, layout, input, rows);
-    write.accept(result.address);
-    return withResultRows(same -> Optional.of(result.download()));
+  void launch(String kernel, long threads, long[] struct, long... arguments) {
+    job.queue().launch(step.kernel(kernel), job.blocksFor(threads), struct, arguments);
   }
 
-  private Optional<Batch> withResultRows(IntFunction<Optional<Batch>> next) {
-    OptionalInt rows = batch.awaitResultRows();
-    return rows.isPresent() ? next.apply(rows.getAsInt()) : Optional.empty();
-  }
-
-  private long allocateSelection() {
-    return arena.allocate(8 * ((batch.rows + 31L) / 32));
-  }
-
-  /** Every kernel takes the batch first. */
-  private void launch(String kernel, int items, long... arguments) {
-    long[] all =
-        LongStream.concat(LongStream.of(batch.address), LongStream.of(arguments)).toArray();
-    queue.launch(kernels.get(kernel), items, all);
+  private static boolean mayBeNull(Term term, Table input) {
+    return Expressions.anyMatch(
+        term.expression(),
+        part ->
+            part instanceof Expression.Null
+                || (part instanceof Input read
+                    && DeviceColumn.of(input, read.ordinal()).nulls() != 0));
   }
 }

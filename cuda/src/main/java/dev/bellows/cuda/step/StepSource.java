@@ -1,97 +1,115 @@
 package dev.bellows.cuda.step;
 
+import static dev.bellows.cuda.compile.Source.define;
 import static java.util.stream.Collectors.joining;
 
-import dev.bellows.cuda.driver.WorkQueue;
+import dev.bellows.cuda.compile.Source;
 import dev.bellows.cuda.step.StepLayout.Term;
-import dev.bellows.cuda.translate.Resources;
-import dev.bellows.cuda.translate.Translator;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.StepPlan;
 import dev.bellows.kernel.expression.Expression.Input;
 import dev.bellows.kernel.expression.KernelProgram;
-import dev.bellows.kernel.expression.RowFunction;
-import dev.bellows.kernel.function.Floats;
-import dev.bellows.kernel.function.Murmur3;
-import dev.bellows.kernel.function.Strings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The CUDA source of a step: its translated programs, then the glue that names its expressions,
  * then the hand-written kernels into which they are inlined.
  */
-final class StepSource {
+public final class StepSource {
+  /** Of shared memory, for the states of few groups. */
+  static final int SHARED_WORDS = 5120;
+
   private final StepLayout layout;
+  private final StringBuilder sizes = new StringBuilder();
   private final StringBuilder glue = new StringBuilder();
 
   StepSource(StepLayout layout) {
     this.layout = layout;
-    layout.conditions.forEach(this::defineTerm);
-    layout.outputs.forEach(this::defineTerm);
+    sizes.append(define("INPUT_COUNT", layout.ordinals.size()));
+    sizes.append(define("COLUMN_COUNT", layout.columnSlots()));
+    sizes.append(define("CONSTANT_COUNT", layout.constantSlots()));
+    Stream<Term> reduced =
+        layout.reducers.stream().flatMap(reducer -> Stream.ofNullable(reducer.input()));
+    Stream.of(layout.conditions.stream(), layout.computed().stream(), reduced)
+        .flatMap(Function.identity())
+        .collect(Collectors.toMap(Term::name, term -> term, (first, second) -> first, TreeMap::new))
+        .values()
+        .forEach(this::defineTerm);
     definePasses();
-    if (layout.aggregates()) {
-      defineKeys();
+    List<Term> computed = layout.computed();
+    defineList(
+        "COMPUTED",
+        IntStream.range(0, computed.size()).mapToObj(i -> i + ", " + computed.get(i).name()));
+    if (layout.grouping != null) {
       defineReductions();
-    } else {
-      defineOutputs();
     }
+  }
+
+  /** The text that the compiler is given for a plan. */
+  public static String of(StepPlan plan) {
+    return new StepSource(new StepLayout(plan)).text();
   }
 
   /** Equal for steps that have the same {@link #text}, and far cheaper to make. */
   String shape() {
-    return glue + layout.programs.stream().map(KernelProgram::shape).collect(joining("\n"));
+    return sizes.toString()
+        + glue
+        + layout.programs.stream().map(KernelProgram::shape).collect(joining("\n"));
   }
 
   String text() {
-    Translator translator = new Translator();
-    for (KernelProgram program : layout.programs) {
-      translator.addProgram(programName(program), program);
+    Source source = new Source();
+    layout.programs.forEach(program -> source.addProgram(programName(program), program));
+    source.add(sizes).include("step/batch.cu").add(glue);
+    if (!layout.conditions.isEmpty()) {
+      source.include("step/filter.cu");
     }
-    String aliases = layout.aggregates() ? aliases(translator) : "";
-    int columns = Math.max(1, layout.ordinals.size() + layout.programs.size());
-    return translator.source()
-        + aliases
-        + define("COLUMN_COUNT", columns)
-        + define("BLOCK_SIZE", WorkQueue.BLOCK_SIZE)
-        + Resources.cuda("batch.cu")
-        + glue
-        + kernelFiles().stream().map(Resources::cuda).collect(joining());
-  }
-
-  private List<String> kernelFiles() {
-    if (!layout.aggregates()) {
-      return List.of("compact.cu", "project.cu");
+    if (!layout.computed().isEmpty()) {
+      source.include("step/project.cu");
     }
-    return layout.keys().isEmpty()
-        ? List.of("reduce.cu", "aggregate.cu")
-        : List.of("reduce.cu", "aggregate.cu", "compact.cu", "group.cu");
-  }
-
-  /** The row functions that the hand-written kernels call. */
-  private static String aliases(Translator translator) {
-    return define("wordHash", translator.addFunction(RowFunction.of(Murmur3.class, "ofLong")))
-        + define("bytesHash", translator.addFunction(RowFunction.of(Murmur3.class, "ofBytes")))
-        + define("bytesEqual", translator.addFunction(RowFunction.of(Strings.class, "equal")))
-        + define("bytesCompare", translator.addFunction(RowFunction.of(Strings.class, "compare")))
-        + define("floatRank", translator.addFunction(RowFunction.of(Floats.class, "rank")));
+    if (layout.grouping != null) {
+      source.include("step/reductions.cu").include("step/aggregate.cu");
+    }
+    return source.toString();
   }
 
   private void defineTerm(Term term) {
     KernelProgram program = term.program();
-    String value = program == null ? load("load", (Input) term.expression()) : evaluate(program);
-    defineFunction("Value", term.name(), value);
+    defineFunction(
+        "Value",
+        term.name(),
+        program == null ? load((Input) term.expression()) : evaluate(program));
   }
 
   private String evaluate(KernelProgram program) {
-    String literals = column(layout.ordinals.size() + layout.programs.indexOf(program));
+    int first = layout.constantWord(layout.programs.indexOf(program));
+    int count = program.constants().length;
+    String pool = "poolAt<" + (first + count) + ">(batch)";
     int source = program.bytesSource();
-    String sliced = source == KernelProgram.POOL ? literals : column(program.inputs().get(source));
-    List<String> arguments = new ArrayList<>(List.of("batch", literals, sliced + ".bytes"));
+    String sliced =
+        source == KernelProgram.POOL
+            ? pool
+            : "batch.columns[" + slot(program.inputs().get(source)) + "].bytes";
+    List<String> arguments = new ArrayList<>(List.of("batch", pool, sliced));
     for (Input input : program.inputs()) {
-      arguments.add(load(input.type() == Type.WIDE_DECIMAL ? "loadNarrowed" : "load", input));
+      arguments.add(
+          input.type() == Type.WIDE_DECIMAL ? "narrowed(" + load(input) + ")" : load(input));
     }
-    return "evaluate<" + programName(program) + ">(" + String.join(", ", arguments) + ")";
+    return "evaluate<"
+        + programName(program)
+        + ", "
+        + first
+        + ", "
+        + count
+        + ">("
+        + String.join(", ", arguments)
+        + ")";
   }
 
   private void definePasses() {
@@ -102,32 +120,18 @@ final class StepSource {
     defineFunction("bool", "passes", tests + "true");
   }
 
-  private void defineOutputs() {
-    List<Term> outputs = layout.outputs;
-    defineList(
-        "OUTPUTS",
-        IntStream.range(0, outputs.size())
-            .mapToObj(i -> i + ", " + outputs.get(i).name())
-            .toList());
-  }
-
-  private void defineKeys() {
-    glue.append(define("KEYED", layout.keys().isEmpty() ? 0 : 1));
-    defineList(
-        "KEYS",
-        layout.keys().stream()
-            .map(key -> (key.type() == Type.BYTES ? "Bytes, " : "Words, ") + key.name())
-            .toList());
-  }
-
   private void defineReductions() {
-    List<String> entries = new ArrayList<>();
-    int word = 0;
-    for (Reducer reducer : layout.reducers) {
-      entries.add(entries.size() + ", " + word + ", " + reducer.cudaType());
-      word += reducer.words();
-    }
-    defineList("REDUCTIONS", entries);
+    glue.append(define("PLACE_COUNT", layout.places()));
+    glue.append(define("STATE_WORDS", layout.stateWord(layout.reducers.size())));
+    glue.append(define("SHARED_WORDS", SHARED_WORDS));
+    defineList("REDUCTIONS", IntStream.range(0, layout.reducers.size()).mapToObj(this::reduction));
+  }
+
+  private String reduction(int index) {
+    Reducer reducer = layout.reducers.get(index);
+    Term input = reducer.input();
+    String expression = input == null ? "unused" : input.name();
+    return index + ", " + layout.stateWord(index) + ", " + expression + ", " + reducer.cudaType();
   }
 
   private void defineFunction(String type, String name, String value) {
@@ -136,33 +140,25 @@ final class StepSource {
             + type
             + " "
             + name
-            + "(const Batch& batch, i64 row) { return "
+            + "(const Batch& batch, const Row& row) { return "
             + value
             + "; }");
   }
 
-  private void defineList(String name, List<String> entries) {
-    String calls = entries.stream().map(entry -> "X(" + entry + ")").collect(joining(" "));
-    glue.append(define(name + "(X)", calls));
+  private void defineList(String name, Stream<String> entries) {
+    glue.append(
+        define(name + "(X)", entries.map(entry -> "X(" + entry + ")").collect(joining(" "))));
   }
 
-  private String load(String function, Input input) {
-    return function + "(" + column(input) + ", row)";
+  private String load(Input input) {
+    return "input<" + slot(input) + ", " + input.type() + ">(batch, row)";
   }
 
-  private String column(Input input) {
-    return column(layout.ordinals.indexOf(input.ordinal()));
-  }
-
-  private static String column(int index) {
-    return "batch.columns[" + index + "]";
+  private int slot(Input input) {
+    return layout.ordinals.indexOf(input.ordinal());
   }
 
   private String programName(KernelProgram program) {
     return "program" + layout.programs.indexOf(program);
-  }
-
-  private static String define(String name, Object value) {
-    return "\n#define " + name + " " + value + "\n";
   }
 }

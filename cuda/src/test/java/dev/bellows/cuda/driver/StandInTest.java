@@ -11,6 +11,7 @@ import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import dev.bellows.cuda.StandIn;
 import dev.bellows.cuda.driver.Kernels.Kernel;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
@@ -45,15 +46,6 @@ class StandInTest {
       extern "C" __global__ void idle() {}
       """;
 
-  /** The calls that the bindings do not need. */
-  public interface Events extends Library {
-    int cuEventCreate(long[] event, int flags);
-
-    int cuEventRecord(long event, long stream);
-
-    int cuStreamWaitEvent(long stream, long event, int flags);
-  }
-
   /** The kernel reports an unreadable buffer where the JVM itself would crash. */
   public interface Pipes extends Library {
     int pipe(int[] ends);
@@ -63,18 +55,15 @@ class StandInTest {
     int close(int end);
   }
 
-  private final String driver = StandIn.newDriver().toString();
-  private final Card card =
-      StandIn.withSettings(Map.of("BELLOWS_STAND_IN_MEMORY", "1m"), () -> Card.open(driver));
+  private final Card card = StandIn.newCard(Map.of("BELLOWS_STAND_IN_MEMORY", "1m"));
   private final DriverApi api = card.api;
   private final Kernels kernels = card.load(StandIn.compiler().compile(SOURCE, 80));
   private final WorkQueue queue = new WorkQueue(card);
-  private final Arena arena = queue.newArena();
 
   @ParameterizedTest
   @CsvSource({"overrun, 700", "misalign, 716", "overflow, 719", "diverge, 719"})
   void aFaultIsLateAndSticky(String kernel, int code) {
-    queue.launch(kernels.get(kernel), 1, arena.allocate(32));
+    queue.launch(kernels.get(kernel), 1, card.allocate(32));
     assertThat(catchThrowableOfType(CudaException.Fatal.class, queue::synchronize).code())
         .isEqualTo(code);
     assertThat(api.cuMemAlloc_v2(new long[1], 1L << 40)).isEqualTo(code);
@@ -90,7 +79,7 @@ class StandInTest {
 
   @Test
   void aBufferFreedUnderQueuedWorkFaults() {
-    long words = arena.allocate(8);
+    long words = card.allocate(8);
     queue.launch(kernels.get("count"), 1, words);
     assertThat(api.cuMemFree_v2(words)).isZero();
     assertThatThrownBy(queue::synchronize).hasMessageContaining("CUDA_ERROR_ILLEGAL_ADDRESS");
@@ -98,21 +87,20 @@ class StandInTest {
 
   @Test
   void newMemoryIsNotZero() {
-    assertThat(run("count", arena.allocate(8), 1)).containsExactly(POISON + 256);
-    assertThat(run("count", arena.allocateFilled(8, 0), 1)).containsExactly(256);
+    assertThat(run("count", card.allocate(8), 1)).containsExactly(POISON + 256);
+    assertThat(run("count", zeroed(8), 1)).containsExactly(256);
   }
 
   @Test
   void sharedMemoryIsPoisonedForEachBlock() {
-    long word = arena.allocateFilled(8, 0);
+    long word = zeroed(8);
     queue.launch(kernels.get("peek"), 1 << 20, word);
-    assertThat(arena.downloadWords(word, 1)).containsExactly(POISON);
+    assertThat(download(word, 1)).containsExactly(POISON);
   }
 
   @Test
   void threadsRunOutOfOrder() {
-    long[] arrivals =
-        Arrays.copyOfRange(run("arrive", arena.allocateFilled(8 * 257, 0), 257), 1, 257);
+    long[] arrivals = Arrays.copyOfRange(run("arrive", zeroed(8 * 257), 257), 1, 257);
     assertThat(arrivals)
         .doesNotHaveDuplicates()
         .isNotEqualTo(Arrays.stream(arrivals).sorted().toArray());
@@ -120,7 +108,7 @@ class StandInTest {
 
   @Test
   void theHostCannotReadDeviceMemory() {
-    long words = arena.allocateFilled(8, 0);
+    long words = zeroed(8);
     queue.synchronize();
     Pipes pipes = Native.load(Platform.C_LIBRARY_NAME, Pipes.class);
     int[] ends = new int[2];
@@ -134,7 +122,7 @@ class StandInTest {
   void aCopyHasNotHappenedUntilTheHostWaits() {
     long stream = newStream();
     long host = pinnedWord();
-    long word = arena.allocate(8);
+    long word = card.allocate(8);
     api.cuMemsetD8Async(word, (byte) 0, 8, stream);
     api.cuMemcpyDtoHAsync_v2(host, word, 8, stream);
     assertThat(new Pointer(host).getLong(0)).isEqualTo(POISON);
@@ -151,7 +139,7 @@ class StandInTest {
   @ParameterizedTest
   @ValueSource(longs = {0, 1, 2})
   void theDefaultStreamIsRefused(long stream) {
-    assertThat(api.cuMemsetD8Async(arena.allocate(8), (byte) 0, 8, stream)).isEqualTo(400);
+    assertThat(api.cuMemsetD8Async(card.allocate(8), (byte) 0, 8, stream)).isEqualTo(400);
     assertThat(launchIdle(1, 1, 0, stream)).isEqualTo(400);
     assertThat(api.cuStreamSynchronize(stream)).isEqualTo(400);
   }
@@ -176,7 +164,7 @@ class StandInTest {
   @Test
   void aCopyNeedsPinnedMemoryAndMustFit() {
     long stream = newStream();
-    long word = arena.allocate(8);
+    long word = card.allocate(8);
     try (Memory pageable = new Memory(8)) {
       assertThat(api.cuMemcpyHtoDAsync_v2(word, Pointer.nativeValue(pageable), 8, stream))
           .isEqualTo(INVALID_VALUE);
@@ -188,26 +176,26 @@ class StandInTest {
 
   @Test
   void runningOutOfMemoryIsNotSticky() {
-    assertThatThrownBy(() -> arena.allocate((1 << 20) + 1))
+    assertThatThrownBy(() -> card.allocate((1 << 20) + 1))
         .isInstanceOf(CudaException.OutOfMemory.class);
-    arena.allocate(1 << 20);
+    card.allocate(1 << 20);
     assertThat(card.freeBytes()).isZero();
   }
 
   private Set<Long> valuesSeenByAnotherStream(boolean waits) {
-    Events events = Bindings.load(driver, Events.class);
+
     long[] written = new long[1];
-    events.cuEventCreate(written, 0);
+    api.cuEventCreate(written, 0);
     long writer = newStream();
     long reader = newStream();
     long host = pinnedWord();
     Set<Long> seen = new HashSet<>();
     for (int attempt = 0; attempt < 20; attempt++) {
-      long word = arena.allocate(8);
+      long word = card.allocate(8);
       api.cuMemsetD8Async(word, (byte) 0, 8, writer);
       if (waits) {
-        events.cuEventRecord(written[0], writer);
-        events.cuStreamWaitEvent(reader, written[0], 0);
+        api.cuEventRecord(written[0], writer);
+        api.cuStreamWaitEvent(reader, written[0], 0);
       }
       api.cuMemcpyDtoHAsync_v2(host, word, 8, reader);
       api.cuStreamSynchronize(reader);
@@ -219,7 +207,7 @@ class StandInTest {
 
   private long[] run(String kernel, long words, int count) {
     queue.launch(kernels.get(kernel), 1, words);
-    return arena.downloadWords(words, count);
+    return download(words, count);
   }
 
   private int launchIdle(int blocks, int threads, int sharedBytes, long stream) {
@@ -238,5 +226,19 @@ class StandInTest {
     long[] address = new long[1];
     assertThat(api.cuMemAllocHost_v2(address, 8)).isZero();
     return address[0];
+  }
+
+  private long zeroed(long size) {
+    long address = card.allocate(size);
+    queue.fill(address, 0, size);
+    return address;
+  }
+
+  private long[] download(long address, int count) {
+    ByteBuffer bytes = queue.staging().download(address, 8 * count);
+    queue.synchronize();
+    long[] words = new long[count];
+    bytes.asLongBuffer().get(words);
+    return words;
   }
 }

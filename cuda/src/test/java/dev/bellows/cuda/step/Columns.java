@@ -8,6 +8,7 @@ import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Type;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -103,9 +104,10 @@ final class Columns {
         Arrays.copyOf(flat.bytes, size), Arrays.copyOf(flat.values, entries.size()));
   }
 
-  /** The dictionary holds every string twice. */
-  static Column randomIds(int rows, Random random) {
-    Dictionary dictionary = dictionary(Stream.concat(STRINGS.stream(), STRINGS.stream()).toList());
+  /** The dictionary holds every string so many times. */
+  static Column randomIds(int rows, Random random, int copies) {
+    Dictionary dictionary =
+        dictionary(Collections.nCopies(copies, STRINGS).stream().flatMap(List::stream).toList());
     Column ids = random(Type.INT64, rows, random, () -> random.nextInt(dictionary.size()));
     return Column.ofIds(dictionary, ids.values, ids.nulls);
   }

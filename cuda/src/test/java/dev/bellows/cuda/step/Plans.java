@@ -51,6 +51,8 @@ final class Plans {
   static final Input CODED = new Input(6, Type.BYTES);
   static final Input PRICE = new Input(7, Type.INT64);
 
+  static final Input UNIQUELY_CODED = new Input(8, Type.BYTES);
+
   static final StepPlan PROJECTION =
       new StepPlan(
           List.of(less(constant(-4), SMALL), or(isNull(FLAT), less(PRICE, constant(500_000)))),
@@ -68,7 +70,7 @@ final class Plans {
               new Null(Type.BYTES)),
           null);
 
-  static final StepPlan TWO_STRING_KEYS = grouped(List.of(FLAT, CODED));
+  static final StepPlan TWO_STRING_KEYS = grouped(List.of(FLAT, CODED), true);
 
   private Plans() {}
 
@@ -80,9 +82,12 @@ final class Plans {
             "strings",
             new StepPlan(List.of(contains), List.of(CODED, prefix(CODED), prefix(FLAT)), null)),
         Named.of("no columns", new StepPlan(List.of(), List.of(), null)),
-        Named.of("no keys", grouped(List.of())),
+        Named.of("no keys", grouped(List.of(), true)),
+        Named.of("no keys, and no floating sum", grouped(List.of(), false)),
+        Named.of("dictionary keys", grouped(List.of(UNIQUELY_CODED, UNIQUELY_CODED), false)),
+        Named.of("flat keys, and no floating sum", grouped(List.of(FLAT, CODED), false)),
         Named.of("two string keys", TWO_STRING_KEYS),
-        Named.of("many groups", grouped(List.of(PRICE, LONG))),
+        Named.of("many groups", grouped(List.of(PRICE, LONG), true)),
         Named.of(
             "distinct",
             new StepPlan(
@@ -104,8 +109,9 @@ final class Plans {
       Columns.random(Type.FLOAT32, rows, random, () -> (random.nextInt(9) - 4) / 4.0),
       Columns.random(Type.WIDE_DECIMAL, rows, random, () -> wide(random)),
       Columns.random(Type.BYTES, rows, random, () -> Columns.pick(random, Columns.STRINGS)),
-      Columns.randomIds(rows, random),
-      Columns.random(Type.INT64, rows, random, () -> random.nextInt(1_000_000))
+      Columns.randomIds(rows, random, 2),
+      Columns.random(Type.INT64, rows, random, () -> random.nextInt(1_000_000)),
+      Columns.randomIds(rows, random, 1)
     };
     return new Batch(columns, rows);
   }
@@ -125,7 +131,7 @@ final class Plans {
     return high.add(BigInteger.valueOf(Columns.pick(random, List.of(0L, 5L, -1L, Long.MIN_VALUE))));
   }
 
-  private static StepPlan grouped(List<Expression> keys) {
+  private static StepPlan grouped(List<Expression> keys, boolean sumsFloats) {
     List<Expression> outputs = new ArrayList<>(keys);
     List<Reduction> reductions = new ArrayList<>();
     Expression product = call(Integers.class, "multiplyExact", Type.WIDE_DECIMAL, PRICE, SMALL);
@@ -136,7 +142,10 @@ final class Plans {
             new Use(COUNT_NULLS, CODED, Type.INT64),
             new Use(SUM_WRAPPING, LONG, Type.INT64),
             new Use(SUM_EXACT, SMALL, Type.INT64),
-            new Use(SUM_FLOATING, QUARTERS, Type.FLOAT64),
+            new Use(
+                sumsFloats ? SUM_FLOATING : MINIMUM,
+                QUARTERS,
+                sumsFloats ? Type.FLOAT64 : Type.FLOAT32),
             new Use(SUM_DECIMAL, product, Type.WIDE_DECIMAL),
             new Use(SUM_DECIMAL, LONG, Type.WIDE_DECIMAL),
             new Use(SUM_DECIMAL, WIDE, Type.WIDE_DECIMAL),

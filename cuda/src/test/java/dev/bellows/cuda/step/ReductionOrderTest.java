@@ -8,11 +8,10 @@ import static java.lang.Double.NEGATIVE_INFINITY;
 import static java.lang.Double.POSITIVE_INFINITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.cuda.StandIn;
+import dev.bellows.cuda.TestCard;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.device.Device.Step;
 import dev.bellows.kernel.device.Grouping;
 import dev.bellows.kernel.device.Reduction;
 import dev.bellows.kernel.device.StepPlan;
@@ -21,9 +20,12 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Threads merge in any order, so a batch whose result depends on the order goes back. */
+@Tag("gpu")
 class ReductionOrderTest {
   @Test
   void anExactSumGoesBackIfARunningTotalMayOverflow() {
@@ -49,7 +51,7 @@ class ReductionOrderTest {
   }
 
   @Test
-  void aFloatingSumGoesBackIfAnAdditionMayRound() {
+  void aFloatingSumRoundsAsIfAddedInOrder() {
     Reduction sum = new Reduction(SUM_FLOATING, 0, Type.FLOAT64, 0);
     assertThat(reduce(sum, 0.1)).contains(0.1);
     assertThat(reduce(sum, 0x1p51, 1.0)).contains(0x1p51 + 1);
@@ -57,9 +59,10 @@ class ReductionOrderTest {
     assertThat(reduce(sum, -0.0, -0.0)).contains(0.0);
     assertThat(reduce(sum, 1.0, POSITIVE_INFINITY)).contains(POSITIVE_INFINITY);
     assertThat(reduce(sum, NEGATIVE_INFINITY, POSITIVE_INFINITY)).contains(Double.NaN);
-    assertThat(reduce(sum, 0x1p53, 1.0)).isEmpty();
-    assertThat(reduce(sum, 0.1, 0.2, 0.3)).isEmpty();
-    assertThat(reduce(sum, 0x1p1023, 0x1p1023, -0x1p1023)).isEmpty();
+    assertThat(reduce(sum, 0x1p53, 1.0, 1.0)).contains(0x1p53);
+    assertThat(reduce(sum, 0x1p1023, 0x1p1023, -0x1p1023)).contains(POSITIVE_INFINITY);
+    List<Double> many = new Random(1).doubles(5000, -1e9, 1e9).boxed().toList();
+    assertThat(reduce(sum, many.toArray())).contains(many.stream().reduce(0.0, Double::sum));
   }
 
   @Test
@@ -70,17 +73,10 @@ class ReductionOrderTest {
     assertThat(reduce(new Reduction(MAXIMUM, 0, Type.FLOAT64, 0), zeros)).contains(-0.0);
   }
 
-  @Test
-  void declinesASumOfTheWrongType() {
-    StepPlan plan = plan(new Reduction(SUM_EXACT, 0, Type.INT64, 0), Type.WIDE_DECIMAL);
-    assertThat(StandIn.device().prepare(plan)).isEmpty();
-  }
-
   private static Optional<Object> reduce(Reduction reduction, Object... values) {
     Batch input = new Batch(new Column[] {Columns.of(reduction.type(), values)}, values.length);
-    try (Step step = StandIn.device().prepare(plan(reduction, reduction.type())).orElseThrow()) {
-      return step.run(input).map(result -> Reference.rows(result).get(0).get(0));
-    }
+    return Steps.run(TestCard.device(), plan(reduction, reduction.type()), input)
+        .map(result -> Reference.rows(result).get(0).get(0));
   }
 
   private static StepPlan plan(Reduction reduction, Type input) {

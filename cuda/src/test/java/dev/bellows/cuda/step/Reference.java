@@ -73,6 +73,9 @@ final class Reference {
 
   private static List<List<Object>> aggregate(Grouping grouping, List<List<Object>> rows) {
     Map<List<Object>, List<List<Object>>> groups = new LinkedHashMap<>();
+    if (grouping.keyCount() == 0) {
+      groups.put(List.of(), new ArrayList<>());
+    }
     for (List<Object> row : rows) {
       groups
           .computeIfAbsent(row.subList(0, grouping.keyCount()), key -> new ArrayList<>())

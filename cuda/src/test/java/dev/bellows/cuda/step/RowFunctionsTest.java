@@ -2,12 +2,11 @@ package dev.bellows.cuda.step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.cuda.StandIn;
+import dev.bellows.cuda.TestCard;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.device.Device.Step;
 import dev.bellows.kernel.device.StepPlan;
 import dev.bellows.kernel.expression.Expression;
 import dev.bellows.kernel.expression.Expression.Call;
@@ -25,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -48,6 +48,7 @@ class RowFunctionsTest {
     return Stream.concat(found.stream(), Stream.of(JavaSamples.class));
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @MethodSource("families")
   void giveTheJvmsResults(Class<?> family) throws IllegalAccessException {
@@ -58,20 +59,12 @@ class RowFunctionsTest {
     }
     Column[] inputs = samples.stream().flatMap(s -> s.arguments().stream()).toArray(Column[]::new);
     StepPlan plan = plan(family);
-    // Where prepare would only decline, this names what is outside the subset.
-    new StepSource(new StepLayout(plan)).text();
-    try (Step step = StandIn.device().prepare(plan).orElseThrow()) {
-      Batch result = step.run(new Batch(inputs, ROWS)).orElseThrow();
-      for (int i = 0; i < functions.size(); i++) {
-        compare(functions.get(i), samples.get(i), result.columns[i].values);
-      }
+    // Where a device would only decline, this names what is outside the subset.
+    StepSource.of(plan);
+    Batch result = Steps.run(TestCard.device(), plan, new Batch(inputs, ROWS)).orElseThrow();
+    for (int i = 0; i < functions.size(); i++) {
+      compare(functions.get(i), samples.get(i), result.columns[i].values);
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("families")
-  void compileWithTheRealNvrtc(Class<?> family) {
-    RealCompiler.assertCompiles(plan(family));
   }
 
   private static void compare(Method function, Sample sample, long[] actual) {
@@ -98,7 +91,7 @@ class RowFunctionsTest {
   }
 
   /** No call is marked partial, so that an unfinished row's mark is compared like any word. */
-  private static StepPlan plan(Class<?> family) {
+  static StepPlan plan(Class<?> family) {
     List<Expression> outputs = new ArrayList<>();
     int ordinal = 0;
     for (Method method : functions(family)) {

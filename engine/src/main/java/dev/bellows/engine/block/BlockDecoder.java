@@ -7,6 +7,7 @@ import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.Block;
 import dev.bellows.kernel.function.Memory;
 import java.util.Iterator;
 import java.util.List;
@@ -57,7 +58,7 @@ public final class BlockDecoder {
         skipNumbers(block, rows);
       }
     }
-    if (position + BlockEncoder.PADDING != block.length) {
+    if (position + Block.PADDING != block.length) {
       throw corrupt();
     }
     return new Batch(columns, rows).select(wanted);

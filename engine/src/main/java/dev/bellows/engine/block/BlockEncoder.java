@@ -5,6 +5,7 @@ import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.Block;
 import dev.bellows.kernel.function.Memory;
 import java.util.Arrays;
 
@@ -22,9 +23,6 @@ public final class BlockEncoder {
   static final int HAS_NULLS = 1;
   static final int HAS_HIGH = 2;
 
-  /** Lets every word be moved with one 8-byte access, whatever its width. */
-  static final int PADDING = 8;
-
   private static final int WORDS_HEADER = 9;
 
   private final ColumnBuffer flat = new ColumnBuffer();
@@ -39,7 +37,7 @@ public final class BlockEncoder {
       writeColumn(flat.flatten(column, batch.rows), batch.rows);
     }
     Memory.writeLong(buffer, size, 0);
-    return Arrays.copyOf(buffer, size + PADDING);
+    return Arrays.copyOf(buffer, size + Block.PADDING);
   }
 
   private void writeColumn(Column column, int rows) {
@@ -101,7 +99,7 @@ public final class BlockEncoder {
   }
 
   private void reserve(long bytes) {
-    int needed = Math.toIntExact(size + bytes + PADDING);
+    int needed = Math.toIntExact(size + bytes + Block.PADDING);
     if (needed > buffer.length) {
       buffer = Arrays.copyOf(buffer, Math.max(needed, 2 * buffer.length));
     }

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Streams of blocks, each after its 4-byte length. */
@@ -19,11 +20,23 @@ public final class Blocks {
   private Blocks() {}
 
   public static List<byte[]> encodeAll(Operator input) {
+    return collect(encoding(input));
+  }
+
+  /** Ends with null. */
+  public static Supplier<byte @Nullable []> encoding(Operator input) {
     BlockEncoder encoder = new BlockEncoder();
     Operator bounded = new ByteBoundedOperator(input);
+    return () -> {
+      Batch batch = bounded.next();
+      return batch == null ? null : encoder.encode(batch);
+    };
+  }
+
+  public static List<byte[]> collect(Supplier<byte @Nullable []> source) {
     List<byte[]> blocks = new ArrayList<>();
-    for (Batch batch = bounded.next(); batch != null; batch = bounded.next()) {
-      blocks.add(encoder.encode(batch));
+    for (byte[] block = source.get(); block != null; block = source.get()) {
+      blocks.add(block);
     }
     return blocks;
   }

@@ -3,21 +3,13 @@ package dev.bellows.engine.hash;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
-import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.function.Memory;
+import dev.bellows.kernel.function.KeyHashes;
 import java.util.Arrays;
 
 /** Hashes keys to 64 bits, alike with or without a dictionary, and at either decimal width. */
 public final class KeyHasher {
-  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
-
   private final ColumnBuffer buffer = new ColumnBuffer();
-
-  public static long mix(long word) {
-    long product = word * GOLDEN;
-    return (product ^ (product >>> 32)) * GOLDEN;
-  }
 
   /** The upper bits are the best. Valid until the next call. */
   public long[] hash(Batch keys) {
@@ -41,35 +33,26 @@ public final class KeyHasher {
 
   private static void addWords(long[] words, int rows, long[] hashes) {
     for (int row = 0; row < rows; row++) {
-      hashes[row] = mix(hashes[row] + words[row]);
+      hashes[row] = KeyHashes.mix(hashes[row] + words[row]);
     }
   }
 
   private static void addHighWords(Column column, int rows, long[] hashes) {
     for (int row = 0; row < rows; row++) {
-      hashes[row] += mix(column.highWord(row) ^ (column.values[row] >> 63));
+      hashes[row] += KeyHashes.mix(column.highWord(row) ^ (column.values[row] >> 63));
     }
   }
 
   private static void addNulls(boolean[] nulls, int rows, long[] hashes) {
     for (int row = 0; row < rows; row++) {
-      hashes[row] += nulls[row] ? GOLDEN : 0;
+      hashes[row] += nulls[row] ? KeyHashes.GOLDEN : 0;
     }
   }
 
   private static void addBytes(Column column, int rows, long[] hashes) {
     for (int row = 0; row < rows; row++) {
-      hashes[row] = addBytes(hashes[row], column.bytes, column.isNull(row) ? 0 : column.slice(row));
+      hashes[row] =
+          KeyHashes.ofBytes(hashes[row], column.bytes, column.isNull(row) ? 0 : column.slice(row));
     }
-  }
-
-  private static long addBytes(long seed, byte[] bytes, long slice) {
-    long hash = seed + Slices.length(slice);
-    int at = Slices.start(slice);
-    int end = Slices.end(slice);
-    for (; at + 8 < end; at += 8) {
-      hash = mix(hash ^ Memory.readLong(bytes, at));
-    }
-    return mix(hash ^ Words.prefix(bytes, at, end - at));
   }
 }

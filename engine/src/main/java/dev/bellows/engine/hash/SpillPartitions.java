@@ -9,6 +9,7 @@ import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.function.KeyHashes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,7 +50,7 @@ public final class SpillPartitions {
   private void write(Batch batch, BatchBuffer buffer, BlockEncoder encoder) {
     long[] hashes = hasher.hash(batch.select(keys));
     for (int row = 0; row < batch.rows; row++) {
-      partitions[row] = (int) (KeyHasher.mix(hashes[row] + level) >>> (64 - BITS));
+      partitions[row] = (int) (KeyHashes.mix(hashes[row] + level) >>> (64 - BITS));
     }
     grouped.group(partitions, batch.rows);
     for (int partition = 0; partition < COUNT; partition++) {

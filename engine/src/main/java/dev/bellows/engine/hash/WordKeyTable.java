@@ -5,6 +5,7 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.function.KeyHashes;
 
 /** Keys of one word: indexed directly while they are dense, and hashed otherwise. */
 final class WordKeyTable implements KeyTable {
@@ -140,7 +141,7 @@ final class WordKeyTable implements KeyTable {
   }
 
   private int homeOf(long key) {
-    return (int) (KeyHasher.mix(key) >>> shift) << 1;
+    return (int) (KeyHashes.mix(key) >>> shift) << 1;
   }
 
   /** The slot that holds the key, or the empty one where it belongs. */

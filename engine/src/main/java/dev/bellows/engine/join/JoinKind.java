@@ -14,7 +14,7 @@ public enum JoinKind {
   EXISTENCE(false, Keep.ALL, Keep.NONE);
 
   /** Which of a side's rows come out by themselves, with nulls for the other side. */
-  enum Keep {
+  public enum Keep {
     NONE,
     MATCHED,
     UNMATCHED,
@@ -25,7 +25,7 @@ public enum JoinKind {
     }
   }
 
-  final boolean givesPairs;
+  public final boolean givesPairs;
   private final Keep left;
   private final Keep right;
 
@@ -35,7 +35,7 @@ public enum JoinKind {
     this.right = right;
   }
 
-  Keep keep(boolean leftSide) {
+  public Keep keep(boolean leftSide) {
     return leftSide ? left : right;
   }
 }

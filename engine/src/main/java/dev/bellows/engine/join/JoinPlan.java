@@ -30,12 +30,12 @@ public record JoinPlan(
     return leftSide ? left : right;
   }
 
-  int columnCount() {
+  public int columnCount() {
     return left.types.size() + right.types.size();
   }
 
   /** Whether probe rows come out with nulls for the hashed side. */
-  boolean padsBuild(boolean buildLeft) {
+  public boolean padsBuild(boolean buildLeft) {
     return kind.givesPairs && kind.keep(!buildLeft) != JoinKind.Keep.NONE;
   }
 }

@@ -8,7 +8,9 @@ import dev.bellows.engine.task.Operator;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.KeySet;
 import dev.bellows.kernel.function.Comparisons;
+import dev.bellows.kernel.function.KeyHashes;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
@@ -73,6 +75,11 @@ public final class KeyFilter {
     return new Range(minimum, words[size + 2]);
   }
 
+  /** The filter as a device takes it. */
+  public KeySet keySet() {
+    return new KeySet(words, size, isBitmap, minimum);
+  }
+
   public Condition on(int column, LongConsumer countDropped) {
     KeyHasher hasher = new KeyHasher();
     int[] ordinals = {column};
@@ -106,7 +113,7 @@ public final class KeyFilter {
         long offset = column.values[row] - minimum;
         words[(int) (offset >>> 6)] |= 1L << offset;
       } else {
-        words[bloomWord(hashes[row])] |= bloomBits(hashes[row]);
+        words[KeyHashes.bloomWord(hashes[row], size)] |= KeyHashes.bloomBits(hashes[row]);
       }
     }
   }
@@ -126,17 +133,13 @@ public final class KeyFilter {
     int count = 0;
     for (int row = 0; row < rows; row++) {
       kept[count] = row;
-      count += (int) Comparisons.equal(bloomBits(hashes[row]) & ~words[bloomWord(hashes[row])], 0);
+      count +=
+          (int)
+              Comparisons.equal(
+                  KeyHashes.bloomBits(hashes[row]) & ~words[KeyHashes.bloomWord(hashes[row], size)],
+                  0);
     }
     return count;
-  }
-
-  private int bloomWord(long hash) {
-    return (int) (hash >>> 40) & (size - 1);
-  }
-
-  private static long bloomBits(long hash) {
-    return 1L << (hash >>> 22) | 1L << (hash >>> 28) | 1L << (hash >>> 34);
   }
 
   private static Range rangeOf(Operator keys) {

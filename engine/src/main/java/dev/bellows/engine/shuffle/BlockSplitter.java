@@ -10,6 +10,7 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.Block;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,6 @@ public final class BlockSplitter {
   private int partition;
   private int taken;
   private boolean ended;
-  private long rows;
-  private long decodedBytes;
 
   /** The input has the columns to send, of the given types, and maybe further keys after them. */
   public BlockSplitter(
@@ -61,7 +60,7 @@ public final class BlockSplitter {
   }
 
   /** Null at the end. */
-  public byte @Nullable [] nextBlock() {
+  public @Nullable Block nextBlock() {
     while (partition == partitionCount || taken == grouped.size(partition)) {
       taken = 0;
       if (partition < partitionCount) {
@@ -75,21 +74,9 @@ public final class BlockSplitter {
     }
     Batch batch = grouped.gather(table, partition, taken, buffer);
     taken += batch.rows;
-    return encoder.encode(batch);
-  }
-
-  /** The last block's. */
-  public int partition() {
-    return partition;
-  }
-
-  public long rows() {
-    return rows;
-  }
-
-  /** What the rows so far take in memory. */
-  public long decodedBytes() {
-    return decodedBytes;
+    long decodedBytes =
+        8L * batch.rows * types.size() + ByteBoundedOperator.byteCount(batch, 0, batch.rows);
+    return new Block(partition, encoder.encode(batch), batch.rows, decodedBytes);
   }
 
   private void refill() {
@@ -110,8 +97,6 @@ public final class BlockSplitter {
     table = held.view();
     grouped.group(partitions, table.rows);
     partition = 0;
-    rows += table.rows;
-    decodedBytes += types.isEmpty() ? table.rows : held.usedBytes();
   }
 
   private void hold(Batch batch) {

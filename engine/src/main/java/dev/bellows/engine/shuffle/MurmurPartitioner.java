@@ -9,7 +9,6 @@ import java.util.Arrays;
 
 /** Spark's hash partitioning, so that either side of a join may be Spark's, or a bucketed table. */
 public final class MurmurPartitioner implements Partitioner {
-  private static final int SEED = 42;
 
   private final int count;
 
@@ -19,7 +18,7 @@ public final class MurmurPartitioner implements Partitioner {
 
   @Override
   public void assign(Batch keys, int[] partitions) {
-    Arrays.fill(partitions, 0, keys.rows, SEED);
+    Arrays.fill(partitions, 0, keys.rows, Murmur3.SPARK_SEED);
     for (Column column : keys.columns) {
       if (column.type == Type.INT64 && column.nulls == null) {
         for (int row = 0; row < keys.rows; row++) {

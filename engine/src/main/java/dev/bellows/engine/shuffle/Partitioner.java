@@ -1,8 +1,8 @@
 package dev.bellows.engine.shuffle;
 
 import dev.bellows.engine.sort.RowOrder;
-import dev.bellows.engine.sort.SortKey;
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.device.SortKey;
 import java.util.Arrays;
 import java.util.List;
 

@@ -10,6 +10,7 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.bellows.engine.sort;
 
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.device.SortKey;
 import dev.bellows.kernel.function.Floats;
 import dev.bellows.kernel.function.Strings;
 import java.util.List;

@@ -1,10 +1,11 @@
 package dev.bellows.engine.sort;
 
-import dev.bellows.engine.hash.Words;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
+import dev.bellows.kernel.function.Strings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,8 +20,6 @@ public final class TableSorter {
 
   /** The first word of a key that has nulls only tells them from values. */
   private static final int NULL_WORD = -1;
-
-  private static final int BYTES_IN_A_WORD = 7;
 
   /** Sorted rows, from which runs that tie on one word of one key are still to be taken. */
   private static final class Ties {
@@ -111,7 +110,7 @@ public final class TableSorter {
       return column.isNull(row) ? 1 : 0;
     }
     if (column.type == Type.BYTES) {
-      return wordOfBytes(column.bytes, column.slice(row), word);
+      return Strings.sortWord(column.bytes, column.slice(row), word);
     }
     if (column.high != null) {
       return word == 0 ? column.high[row] : column.values[row] ^ Long.MIN_VALUE;
@@ -119,20 +118,12 @@ public final class TableSorter {
     return RowOrder.rank(column.values[row], column.type.isFloating());
   }
 
-  /** [seven bytes, big-endian][how many are real, or 8 if more follow], made signed. */
-  private static long wordOfBytes(byte[] bytes, long slice, int word) {
-    int skipped = word * BYTES_IN_A_WORD;
-    int left = Slices.length(slice) - skipped;
-    long part = Words.prefix(bytes, Slices.start(slice) + skipped, Math.min(left, BYTES_IN_A_WORD));
-    return (Long.reverseBytes(part) | Math.min(left, 8)) ^ Long.MIN_VALUE;
-  }
-
   private static boolean hasWordAfter(Column column, int row, int word) {
     if (word == NULL_WORD) {
       return !column.isNull(row);
     }
     return column.type == Type.BYTES
-        ? Slices.length(column.slice(row)) > (word + 1L) * BYTES_IN_A_WORD
+        ? Slices.length(column.slice(row)) > (word + 1L) * Strings.BYTES_IN_A_SORT_WORD
         : column.high != null && word == 0;
   }
 }

@@ -5,6 +5,7 @@ import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.Block;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * operators that copy their input read it through this.
  */
 public final class ByteBoundedOperator implements Operator {
-  public static final int MAX_BYTES = 2 << 20;
+  public static final int MAX_BYTES = Block.MAX_BYTES;
 
   private final Operator input;
   private final BatchBuffer buffer = new BatchBuffer();

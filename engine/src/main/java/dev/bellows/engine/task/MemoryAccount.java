@@ -55,9 +55,14 @@ public final class MemoryAccount {
     return tryGrowTo(table.retainedBytes() + furtherBytes, table.largestArrayBytes());
   }
 
+  /** For state of a known size, in small arrays. */
+  public boolean tryHold(long bytes) {
+    return grant.tryResize(bytes, this::spillIfAtRest);
+  }
+
   /** For state that has stopped growing. The room to grow goes back, for operators downstream. */
   public void settleAt(long bytes) {
-    grant.tryResize(bytes, this::spillIfAtRest);
+    tryHold(bytes);
   }
 
   public void release() {

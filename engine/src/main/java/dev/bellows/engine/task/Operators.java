@@ -7,6 +7,7 @@ import dev.bellows.kernel.column.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,15 @@ public final class Operators {
       Batch batch = input.next();
       return batch == null ? null : change.apply(batch);
     };
+  }
+
+  public static Operator counted(Operator input, LongConsumer countRows) {
+    return map(
+        input,
+        batch -> {
+          countRows.accept(batch.rows);
+          return batch;
+        });
   }
 
   public static Operator select(Operator input, int[] ordinals) {

@@ -1,25 +1,39 @@
 package dev.bellows.kernel.device;
 
-import dev.bellows.kernel.column.Batch;
-import java.util.Optional;
+import java.time.Duration;
+import java.util.function.Function;
 
-/** An accelerator that runs steps of a pipeline. Shared by all the tasks of an executor. */
+/**
+ * An accelerator, shared by all the tasks of an executor. A job reads host data that it leaves
+ * untouched, and gives host data, so whatever goes wrong it can be run again on the CPU.
+ */
 public interface Device {
   String name();
 
-  /** Empty if the device cannot run this plan. */
-  Optional<Step> prepare(StepPlan plan);
+  /** How much of its memory this process may use. */
+  long memoryBytes();
 
-  /** One task's instance of a plan. */
-  interface Step extends AutoCloseable {
-    /**
-     * Maps a host batch of any size, which is left untouched, to a host result that is valid until
-     * the next call. Empty if a row was left unfinished or the device ran out of memory: the caller
-     * then runs the same input on the CPU.
-     */
-    Optional<Batch> run(Batch input);
+  /** Measured at the first call. */
+  Rates rates();
 
-    @Override
-    void close();
+  /** Finds or describes the kernels for a plan, without compiling them. */
+  Step prepare(StepPlan plan);
+
+  /**
+   * Runs a job on a stream that no other job is using, and frees its memory.
+   *
+   * @param bytes about how much memory it needs; it starts once that much is not spoken for
+   * @param patience how long it may wait to start
+   * @throws Declined for any reason that the job did not finish
+   */
+  <T> T run(long bytes, Duration patience, Function<Work, T> job);
+
+  /** A {@link StepPlan} and its kernels. A job that uses it waits for them to be compiled. */
+  interface Step {
+    /** If it is not, it is queued for compiling in the background. */
+    boolean isReady();
+
+    /** Compiles it on this thread, unless another has begun to. */
+    void compile();
   }
 }

@@ -2,6 +2,7 @@ package dev.bellows.kernel.device;
 
 import dev.bellows.kernel.column.Type;
 import java.io.Serializable;
+import java.math.BigInteger;
 
 /**
  * One running value for each group. SQL's aggregate functions are composed from these.
@@ -39,5 +40,10 @@ public record Reduction(Kind kind, int column, Type type, int precision) impleme
           default -> kind;
         };
     return new Reduction(merged, resultColumn, type, precision);
+  }
+
+  /** The greatest power of two that has at most this many digits, as a number of bits. */
+  public static int bitsWithin(int digits) {
+    return BigInteger.TEN.pow(digits).bitLength() - 1;
   }
 }

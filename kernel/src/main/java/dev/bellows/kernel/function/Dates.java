@@ -7,6 +7,9 @@ public final class Dates {
   /** Days from 0000-03-01 to the epoch. Years that start in March end with their leap day. */
   private static final int EPOCH = 719_468;
 
+  private static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final long MICROS_IN_DAY = 86_400_000_000L;
+
   private Dates() {}
 
   public static int year(int epochDay) {
@@ -49,5 +52,10 @@ public final class Dates {
   /** March is 0. Every five months take 153 days. */
   private static int marchMonth(long marchDate) {
     return (5 * (int) (marchDate & 511) + 2) / 153;
+  }
+
+  /** An INT96 timestamp's two parts, as microseconds since the epoch. It wraps, as Spark's does. */
+  public static long int96ToMicros(long nanosecondOfDay, int julianDay) {
+    return (julianDay - JULIAN_DAY_OF_EPOCH) * MICROS_IN_DAY + nanosecondOfDay / 1000;
   }
 }

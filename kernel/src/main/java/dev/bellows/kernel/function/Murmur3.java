@@ -4,6 +4,8 @@ import dev.bellows.kernel.column.Slices;
 
 /** The 32-bit Murmur3 that Spark partitions by. */
 public final class Murmur3 {
+  public static final int SPARK_SEED = 42;
+
   private Murmur3() {}
 
   public static int ofInt(int value, int seed) {

@@ -8,6 +8,8 @@ import dev.bellows.kernel.column.Slices;
 
 /** Byte strings, ordered as unsigned bytes, which for UTF-8 is code point order. */
 public final class Strings {
+  public static final int BYTES_IN_A_SORT_WORD = 7;
+
   private Strings() {}
 
   public static boolean equal(byte[] left, long leftSlice, byte[] right, long rightSlice) {
@@ -75,6 +77,29 @@ public final class Strings {
     int from = skip(text, start(slice), end(slice), first);
     int to = skip(text, from, end(slice), count + Math.min(first, 0));
     return Slices.of(from, to - from);
+  }
+
+  /**
+   * One of the signed words by which a string sorts: [seven bytes, big-endian][how many are real,
+   * or 8 if more follow].
+   */
+  public static long sortWord(byte[] text, long slice, int word) {
+    int skipped = (int) Math.min(length(slice), Math.max(0L, word) * BYTES_IN_A_SORT_WORD);
+    int left = length(slice) - skipped;
+    long part = prefix(text, start(slice) + skipped, Math.min(left, BYTES_IN_A_SORT_WORD));
+    return (Long.reverseBytes(part) | Math.min(left, 8)) ^ Long.MIN_VALUE;
+  }
+
+  /** From 0 to 8 bytes, little-endian, padded with zeros. */
+  static long prefix(byte[] bytes, int start, int length) {
+    if (length > 0 && start <= bytes.length - 8) {
+      return Memory.readLong(bytes, start) & (-1L >>> (64 - 8 * length));
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (bytes[start + i] & 0xFFL) << (8 * i);
+    }
+    return word;
   }
 
   static boolean same(byte[] left, int leftStart, byte[] right, int rightStart, int size) {

@@ -3,6 +3,7 @@ package dev.bellows.parquet.input;
 import dev.bellows.kernel.function.Memory;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class ChecksumFile implements Closeable {
   private static final int MAGIC = 0x63726300;
   private static final int HEADER_SIZE = 8;
-  private static final int LARGEST_BLOCK = 64 << 10;
 
   private final Path dataPath;
   private final FSDataInputStream stream;
@@ -33,7 +33,7 @@ final class ChecksumFile implements Closeable {
     Path path = fileSystem.getChecksumFile(dataPath);
     FSDataInputStream stream = fileSystem.getRawFileSystem().open(path);
     int blockSize = readBlockSize(stream);
-    if (blockSize > 0 && blockSize <= LARGEST_BLOCK) {
+    if (blockSize > 0 && blockSize <= FileInput.LARGEST_ALIGNMENT) {
       return new ChecksumFile(dataPath, stream, blockSize);
     }
     stream.close();
@@ -53,13 +53,15 @@ final class ChecksumFile implements Closeable {
   }
 
   /** Checks whole blocks that were read from {@code position}; the file's last may be short. */
-  void verify(long position, byte[] bytes, int offset, int count) throws IOException {
+  void verify(long position, ByteBuffer bytes) throws IOException {
+    int offset = bytes.position();
+    int count = bytes.remaining();
     int blocks = (count - 1) / blockSize + 1;
     readExpected(position / blockSize, blocks);
     for (int block = 0; block < blocks; block++) {
       int start = block * blockSize;
       checksum.reset();
-      checksum.update(bytes, offset + start, Math.min(blockSize, count - start));
+      checksum.update(bytes.limit(offset + Math.min(start + blockSize, count)));
       int stored = Integer.reverseBytes(Memory.readInt(expected, block * Integer.BYTES));
       if ((int) checksum.getValue() != stored) {
         long at = position + start;

@@ -1,6 +1,10 @@
 package dev.bellows.parquet.input;
 
+import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.Set;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -16,11 +20,15 @@ final class LocalInput implements FileInput {
   private static final Set<String> PLAIN_FILE_SYSTEMS =
       Set.of(LocalFileSystem.class.getName(), "org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem");
 
+  private final File file;
   private final FSDataInputStream data;
   private final long length;
   private final @Nullable ChecksumFile checksums;
+  private @Nullable FileChannel channel;
 
-  private LocalInput(FSDataInputStream data, long length, @Nullable ChecksumFile checksums) {
+  private LocalInput(
+      File file, FSDataInputStream data, long length, @Nullable ChecksumFile checksums) {
+    this.file = file;
     this.data = data;
     this.length = length;
     this.checksums = checksums;
@@ -41,7 +49,8 @@ final class LocalInput implements FileInput {
       }
     }
     try {
-      return new LocalInput(local.getRawFileSystem().open(path), length, checksums);
+      return new LocalInput(
+          local.pathToFile(path), local.getRawFileSystem().open(path), length, checksums);
     } catch (IOException e) {
       if (checksums != null) {
         checksums.close();
@@ -69,13 +78,30 @@ final class LocalInput implements FileInput {
   public void read(long position, byte[] target, int offset, int count) throws IOException {
     data.readFully(position, target, offset, count);
     if (checksums != null) {
-      checksums.verify(position, target, offset, count);
+      checksums.verify(position, ByteBuffer.wrap(target, offset, count));
+    }
+  }
+
+  /** A channel fills a direct buffer with no copy in between. */
+  @Override
+  public void read(long position, ByteBuffer target) throws IOException {
+    if (channel == null) {
+      channel = FileChannel.open(file.toPath());
+    }
+    for (ByteBuffer left = target.slice(); left.hasRemaining(); ) {
+      if (channel.read(left, position + left.position()) < 0) {
+        throw new EOFException(file + " ends early");
+      }
+    }
+    if (checksums != null) {
+      checksums.verify(position, target.slice());
     }
   }
 
   @Override
   public void close() throws IOException {
-    try (checksums) {
+    try (checksums;
+        FileChannel opened = channel) {
       data.close();
     }
   }

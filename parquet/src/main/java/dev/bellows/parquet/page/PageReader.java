@@ -103,7 +103,7 @@ public final class PageReader {
     return header;
   }
 
-  private static int rowsOf(PageHeader header) {
+  static int rowsOf(PageHeader header) {
     if (header.getType() == PageType.DATA_PAGE) {
       check(header.isSetData_page_header(), "A data page lacks its header");
       return header.getData_page_header().getNum_values();
@@ -115,13 +115,17 @@ public final class PageReader {
     return 0;
   }
 
-  private DictionaryPage readDictionary(PageHeader header) throws IOException {
+  static DictionaryPageHeader dictionaryOf(PageHeader header) {
     check(header.isSetDictionary_page_header(), "A dictionary page lacks its header");
-    DictionaryPageHeader details = header.getDictionary_page_header();
-    Encoding encoding = details.getEncoding();
+    Encoding encoding = header.getDictionary_page_header().getEncoding();
     check(
         encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY,
         "A dictionary is not in the plain encoding");
+    return header.getDictionary_page_header();
+  }
+
+  private DictionaryPage readDictionary(PageHeader header) throws IOException {
+    DictionaryPageHeader details = dictionaryOf(header);
     ByteCursor values =
         decompress(readBody(header), header.getUncompressed_page_size(), Encoding.PLAIN);
     // An entry takes at least a byte, which bounds what a false count can allocate.
@@ -188,7 +192,7 @@ public final class PageReader {
     return new ByteCursor(decompressed, 0, size);
   }
 
-  private static void check(boolean condition, String problem) {
+  static void check(boolean condition, String problem) {
     if (!condition) {
       throw new ParquetDecodingException(problem);
     }

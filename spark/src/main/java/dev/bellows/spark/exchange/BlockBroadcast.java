@@ -7,6 +7,7 @@ import dev.bellows.engine.compute.Failure;
 import dev.bellows.engine.task.ByteBoundedOperator;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.operator.Inputs;
 import dev.bellows.spark.row.Layout;
@@ -85,7 +86,7 @@ public final class BlockBroadcast extends ExchangeRun implements BroadcastRun {
   public synchronized Broadcast<Object> forSpark() {
     if (forSpark == null) {
       RowWriter writer = new RowWriter(Layout.dataTypes(Trees.output(node)));
-      var copies = writer.rows(decode(Inputs.all(node))).map(InternalRow::copy);
+      var copies = Scala.pulling(writer.rows(decode(Inputs.all(node)))).map(InternalRow::copy);
       Object relation = exchange.logic().stock().mode().transform(copies, Option.apply(rows()));
       forSpark = node.sparkContext().broadcast(relation, Pipeline.tag());
     }

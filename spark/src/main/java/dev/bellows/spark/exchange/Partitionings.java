@@ -3,15 +3,15 @@ package dev.bellows.spark.exchange;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsShuffleExchangeExec;
 import dev.bellows.engine.block.Blocks;
-import dev.bellows.engine.shuffle.MurmurPartitioner;
 import dev.bellows.engine.shuffle.Partitioner;
 import dev.bellows.engine.shuffle.RangeSample;
 import dev.bellows.engine.sort.ExternalSort;
-import dev.bellows.engine.sort.SortKey;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.operator.Computation;
@@ -64,7 +64,8 @@ final class Partitionings {
     } else {
       return roundRobin();
     }
-    return new BlockShuffle(compute(columns), types, scheme, node.metrics());
+    return new BlockShuffle(
+        node, Placement.of(node), compute(columns), types, scheme, node.metrics());
   }
 
   /**
@@ -94,7 +95,7 @@ final class Partitionings {
   }
 
   private static BlockShuffle.Scheme byHash(int[] keys, int count) {
-    return new BlockShuffle.Scheme(count, keys, scope -> new MurmurPartitioner(count), false);
+    return new BlockShuffle.Scheme(count, keys, null, false);
   }
 
   private BlockShuffle.Scheme byRange(RangePartitioning range) {
@@ -127,7 +128,12 @@ final class Partitionings {
     boolean sorts = node.conf().sortBeforeRepartition();
     RDD<Operator> input = Inputs.batches(node.child(), Inputs.all(node));
     return new BlockShuffle(
-        sorts ? sortedByBits(input, types) : input, types, inTurn(count, !sorts), node.metrics());
+        node,
+        Placement.of(node),
+        sorts ? sortedByBits(input, types) : input,
+        types,
+        inTurn(count, !sorts),
+        node.metrics());
   }
 
   private static BlockShuffle.Scheme inTurn(int count, boolean orderSensitive) {

@@ -3,6 +3,7 @@ package dev.bellows.spark.exchange;
 import dev.bellows.bridge.BellowsShuffleExchangeExec;
 import dev.bellows.bridge.ShuffleLogic;
 import dev.bellows.bridge.ShuffleRun;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.operator.Keys;
 import java.util.Map;
@@ -49,7 +50,9 @@ public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implemen
 
   @Override
   public Map<String, SQLMetric> metrics(SparkContext context) {
-    return BlockShuffle.createMetrics(context);
+    Map<String, SQLMetric> metrics = BlockShuffle.createMetrics(context);
+    metrics.putAll(Placement.createMetrics(context));
+    return metrics;
   }
 
   @Override

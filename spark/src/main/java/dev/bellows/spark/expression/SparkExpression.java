@@ -3,6 +3,7 @@ package dev.bellows.spark.expression;
 import dev.bellows.engine.compute.HostExpression;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowReader;
 import dev.bellows.spark.row.RowWriter;
@@ -24,7 +25,7 @@ record SparkExpression(Expression bound, List<Integer> inputs, List<DataType> in
     UnsafeProjection projection = UnsafeProjection.create(bound);
     projection.initialize(scope.partitionIndex());
     RowWriter writer = new RowWriter(inputTypes);
-    Layout layout = Layout.of(bound.dataType());
+    FieldLayout layout = Layout.of(bound.dataType());
     Column[] read = new Column[inputs.size()];
     return (columns, row, result) -> {
       for (int i = 0; i < read.length; i++) {

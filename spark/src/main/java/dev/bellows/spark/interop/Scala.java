@@ -39,8 +39,9 @@ public final class Scala {
     return ClassTag$.MODULE$.apply(type);
   }
 
+  /** Its {@code knownSize} is 1. */
   public static <T> scala.collection.Iterator<T> single(T value) {
-    return CollectionConverters.asScala(List.of(value).iterator());
+    return scala.collection.Iterator.fill(1, () -> value);
   }
 
   /** Asks for an element only once the one before it is finished with. Null ends it. */

@@ -3,14 +3,11 @@ package dev.bellows.spark.operator;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.aggregate.AggregatePlan;
 import dev.bellows.engine.aggregate.SumOverflowException;
-import dev.bellows.engine.compute.Formula;
-import dev.bellows.engine.compute.ProjectOperator;
+import dev.bellows.engine.offload.ComputeStage;
 import dev.bellows.engine.task.Operator;
-import dev.bellows.spark.expression.Formulas;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
-import dev.bellows.spark.task.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +38,7 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
 
   /** The stock node is a hash or sort aggregate. */
   public AggregateLogic(SparkPlan stock) {
-    super("HashAggregate", stock, SPILL_SIZE, GPU_ROWS);
+    super("HashAggregate", stock, SPILL_SIZE, PLACEMENT);
   }
 
   public static Optional<String> obstacle(BaseAggregateExec plan) {
@@ -75,18 +72,18 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
     boolean partial =
         plan.requiredChildDistributionExpressions().isEmpty() && !givesFinalValues(plan);
     RDD<Operator> groups =
-        new Computation(node, node.children().head(), Scala.list(plan.inputAttributes()))
-            .run(buffers.inputs, grouping, partial);
-    return finish(groups, Formulas.of(results, reduced), firstExactSum(plan));
+        Computation.of(node, Scala.list(plan.inputAttributes()))
+            .run(
+                buffers.inputs,
+                grouping,
+                partial,
+                errorsOf(firstExactSum(plan)),
+                node.longMetric(SPILL_SIZE));
+    return Computation.finish(node, groups, results, reduced);
   }
 
-  private static RDD<Operator> finish(
-      RDD<Operator> groups, List<Formula> results, @Nullable Sum exactSum) {
-    return Pipeline.map(
-        groups,
-        (input, scope) ->
-            new ProjectOperator(
-                exactSum == null ? input : withSparkErrors(input, exactSum), results, scope));
+  private static ComputeStage.Errors errorsOf(@Nullable Sum exactSum) {
+    return exactSum == null ? ComputeStage.Errors.NONE : rows -> withSparkErrors(rows, exactSum);
   }
 
   private static boolean givesFinalValues(BaseAggregateExec plan) {

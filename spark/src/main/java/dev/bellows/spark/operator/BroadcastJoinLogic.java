@@ -5,6 +5,7 @@ import dev.bellows.engine.task.Operator;
 import dev.bellows.spark.exchange.BlockBroadcast;
 import dev.bellows.spark.exchange.Exchanges;
 import dev.bellows.spark.expression.Formulas;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.task.Pipeline;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class BroadcastJoinLogic extends OperatorLogic<BroadcastHashJoinExe
   private static final AtomicLong NEXT_ID = new AtomicLong();
 
   public BroadcastJoinLogic(BroadcastHashJoinExec stock) {
-    super("BroadcastHashJoin", stock, SPILL_SIZE);
+    super("BroadcastHashJoin", stock, SPILL_SIZE, PLACEMENT);
   }
 
   public static boolean buildsLeft(BroadcastHashJoinExec join) {
@@ -39,8 +40,9 @@ public final class BroadcastJoinLogic extends OperatorLogic<BroadcastHashJoinExe
     BlockBroadcast table = (BlockBroadcast) Exchanges.runOf(build).orElseThrow();
     List<Expression> buildColumns = buildLeft ? layout.left() : layout.right();
     boolean maySpill = join.outputOrdering().isEmpty() && !join.isNullAwareAntiJoin();
-    return Pipeline.map(
+    return Pipeline.offload(
         probe,
+        Placement.of(node),
         node.longMetric(SPILL_SIZE),
         new BroadcastJoinStep(
             NEXT_ID.incrementAndGet(),

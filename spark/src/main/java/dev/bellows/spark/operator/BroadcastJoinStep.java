@@ -6,6 +6,12 @@ import dev.bellows.engine.compute.ProjectOperator;
 import dev.bellows.engine.join.HashJoin;
 import dev.bellows.engine.join.JoinPlan;
 import dev.bellows.engine.join.JoinTable;
+import dev.bellows.engine.offload.BlockParcel;
+import dev.bellows.engine.offload.ComputeStage;
+import dev.bellows.engine.offload.JoinStage;
+import dev.bellows.engine.offload.Parcel;
+import dev.bellows.engine.offload.SharedTable;
+import dev.bellows.engine.offload.Stage;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
@@ -37,7 +43,7 @@ record BroadcastJoinStep(
     JoinPlan plan,
     boolean buildLeft,
     long spillableBytes)
-    implements Pipeline.Step {
+    implements Pipeline.StageMaker {
 
   private static final long MAX_SHARED_BYTES =
       Math.min(Runtime.getRuntime().maxMemory() / 12, 1 << 30);
@@ -45,7 +51,21 @@ record BroadcastJoinStep(
       Collections.synchronizedMap(new WeakHashMap<>());
 
   @Override
-  public Operator open(Operator probe, TaskScope scope) {
+  public Stage make(TaskScope scope) {
+    byte[][] source = blocks.value();
+    Parcel rows =
+        new BlockParcel(
+            Arrays.asList(source), blockTypes, Operators.firstOrdinals(blockTypes.size()));
+    Stage columns =
+        new ComputeStage(ComputeStage.Plan.of(blockTypes.size(), List.of(), buildColumns), scope);
+    int[] keys = plan.side(buildLeft).keys();
+    return new JoinStage(
+        plan,
+        buildLeft,
+        new SharedTable(source, id, rows, columns, keys, probe -> onCpu(probe, scope)));
+  }
+
+  private Operator onCpu(Operator probe, TaskScope scope) {
     if (spillableBytes > Math.min(MAX_SHARED_BYTES, Settings.maxOperatorBytes(SQLConf.get()))) {
       Operator build = buildRows(blocks.value(), scope);
       return HashJoin.create(buildLeft ? build : probe, buildLeft ? probe : build, plan, scope);

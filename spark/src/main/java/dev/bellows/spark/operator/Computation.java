@@ -1,40 +1,45 @@
 package dev.bellows.spark.operator;
 
-import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.aggregate.AggregatePlan;
+import dev.bellows.engine.compute.Formula;
+import dev.bellows.engine.offload.ComputeStage;
 import dev.bellows.engine.task.Operator;
-import dev.bellows.spark.Settings;
 import dev.bellows.spark.expression.Conjuncts;
 import dev.bellows.spark.expression.Formulas;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Trees;
-import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a {@link ComputeStep} over a child, on the driver. */
+/** Plans a {@link ComputeStage} over a child, on the driver. */
 public final class Computation {
-  private final SparkPlan owner;
+  private final Placement placement;
   private final SparkPlan child;
   private final List<Attribute> attributes;
   private @Nullable Expression condition;
 
-  /** {@code attributes} name the child's columns. The work counts in the owner's metrics. */
-  Computation(SparkPlan owner, SparkPlan child, List<Attribute> attributes) {
-    this.owner = owner;
+  /** {@code attributes} name the child's columns. */
+  private Computation(Placement placement, SparkPlan child, List<Attribute> attributes) {
+    this.placement = placement;
     this.child = child;
     this.attributes = attributes;
   }
 
+  /** The work is the owner's own, and counts in its metrics. */
+  static Computation of(SparkPlan owner, List<Attribute> attributes) {
+    return new Computation(Placement.of(owner), owner.children().head(), attributes);
+  }
+
+  /** The work only prepares the owner's input. */
   public static Computation over(SparkPlan owner, SparkPlan child) {
-    return new Computation(owner, child, Trees.output(child));
+    return new Computation(Placement.unmetered(owner), child, Trees.output(child));
   }
 
   Computation where(Expression test) {
@@ -43,62 +48,45 @@ public final class Computation {
   }
 
   public RDD<Operator> project(List<? extends Expression> outputs) {
-    return run(outputs, null, false);
+    if (condition == null && areDistinctColumns(outputs)) {
+      return Inputs.batches(child, outputs.stream().mapToInt(this::ordinalOf).toArray());
+    }
+    return run(outputs, null, false, ComputeStage.Errors.NONE, null);
   }
 
   RDD<Operator> run(
-      List<? extends Expression> outputs, @Nullable AggregatePlan aggregate, boolean partial) {
-    if (condition == null && aggregate == null && areDistinctColumns(outputs)) {
-      return Inputs.batches(child, outputs.stream().mapToInt(this::ordinalOf).toArray());
-    }
-    Settings.DeviceChoice device =
-        owner.metrics().contains(OperatorLogic.GPU_ROWS)
-            ? Settings.device(owner.conf())
-            : Settings.DeviceChoice.CPU;
-    Computation fused = device == Settings.DeviceChoice.GPU ? withFilterBelow() : this;
-    return fused.plan(outputs, aggregate, partial, device);
-  }
-
-  private RDD<Operator> plan(
       List<? extends Expression> outputs,
       @Nullable AggregatePlan aggregate,
       boolean partial,
-      Settings.DeviceChoice device) {
+      ComputeStage.Errors errors,
+      @Nullable SQLMetric spilled) {
     List<Expression> used = new ArrayList<>(outputs);
     if (condition != null) {
       used.add(condition);
     }
     int[] wanted = Inputs.referenced(attributes, used);
     List<Attribute> input = Trees.pick(attributes, wanted);
-    ComputeStep step =
-        new ComputeStep(
-            Layout.typesOf(Layout.dataTypes(input)),
-            condition == null ? List.of() : Conjuncts.ofFilter(condition, input),
-            Formulas.of(outputs, input),
-            aggregate,
-            partial,
-            device,
-            device == Settings.DeviceChoice.CPU ? null : owner.longMetric(OperatorLogic.GPU_ROWS));
-    SQLMetric spilled = aggregate == null ? null : owner.longMetric(OperatorLogic.SPILL_SIZE);
-    return Pipeline.map(Inputs.batches(child, wanted), spilled, step);
+    List<Formula> conditions = condition == null ? List.of() : Conjuncts.ofFilter(condition, input);
+    ComputeStage.Plan plan =
+        new ComputeStage.Plan(
+            wanted.length, conditions, Formulas.of(outputs, input), aggregate, partial, errors);
+    return compute(Inputs.batches(child, wanted), placement, spilled, plan);
   }
 
-  /** Takes over the filter beneath, so that its rows need not come back from the device. */
-  private Computation withFilterBelow() {
-    SparkPlan below = child;
-    while (below instanceof BellowsExec node
-        && node.logic().stock() instanceof ProjectExec project
-        && project.projectList().forall(output -> output instanceof Attribute)) {
-      below = node.children().head();
-    }
-    if (condition == null
-        && attributes.equals(Trees.output(child))
-        && below instanceof BellowsExec node
-        && node.logic() instanceof FilterLogic filter) {
-      return over(owner, node.children().head())
-          .where(node.whenReady(() -> filter.resolve(node).condition()));
-    }
-    return this;
+  /** Projects rows that are no plan node's. */
+  static RDD<Operator> finish(
+      SparkPlan owner, RDD<Operator> rows, List<Expression> outputs, List<Attribute> input) {
+    ComputeStage.Plan plan =
+        ComputeStage.Plan.of(input.size(), List.of(), Formulas.of(outputs, input));
+    return compute(rows, Placement.unmetered(owner), null, plan);
+  }
+
+  private static RDD<Operator> compute(
+      RDD<Operator> rows,
+      Placement placement,
+      @Nullable SQLMetric spilled,
+      ComputeStage.Plan plan) {
+    return Pipeline.offload(rows, placement, spilled, scope -> new ComputeStage(plan, scope));
   }
 
   private boolean areDistinctColumns(List<? extends Expression> outputs) {

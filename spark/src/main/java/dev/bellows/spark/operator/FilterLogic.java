@@ -2,7 +2,6 @@ package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.task.Operator;
-import dev.bellows.spark.Settings;
 import dev.bellows.spark.interop.Trees;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.FilterExec;
@@ -13,7 +12,7 @@ public final class FilterLogic extends OperatorLogic<FilterExec> {
   private static final long serialVersionUID = 1;
 
   public FilterLogic(FilterExec stock) {
-    super("Filter", stock, GPU_ROWS);
+    super("Filter", stock, PLACEMENT);
   }
 
   @Override
@@ -21,11 +20,10 @@ public final class FilterLogic extends OperatorLogic<FilterExec> {
     SparkPlan child = node.children().head();
     if (child instanceof BellowsExec scan
         && scan.logic() instanceof ScanLogic logic
-        && plan.condition().deterministic()
-        && Settings.device(node.conf()) != Settings.DeviceChoice.GPU) {
-      return logic.filtered(scan, plan.condition(), wanted);
+        && plan.condition().deterministic()) {
+      return logic.filtered(scan, node, plan.condition(), wanted);
     }
-    return Computation.over(node, child)
+    return Computation.of(node, Trees.output(child))
         .where(plan.condition())
         .project(Trees.pick(Trees.output(child), wanted));
   }

@@ -3,10 +3,11 @@ package dev.bellows.spark.operator;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
-import dev.bellows.spark.row.RowReader;
+import dev.bellows.spark.row.RowSource;
 import dev.bellows.spark.row.RowsRDD;
 import dev.bellows.spark.task.Pipeline;
 import java.util.HashSet;
@@ -33,11 +34,13 @@ public final class Inputs {
       return ours.batches(wanted);
     }
     List<DataType> types = Layout.dataTypes(Trees.output(plan));
+    Placement placement = Placement.unmetered(plan);
     return Pipeline.transform(
         rows,
         null,
         false,
-        (input, scope) -> Scala.single(new RowReader(input, types, wanted, scope)));
+        (input, scope) ->
+            Scala.single(placement.open(scope).read(new RowSource(input, types, wanted, scope))));
   }
 
   public static int[] all(SparkPlan plan) {

@@ -1,6 +1,6 @@
 package dev.bellows.spark.operator;
 
-import dev.bellows.engine.sort.SortKey;
+import dev.bellows.kernel.device.SortKey;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.row.Layout;
 import java.util.ArrayList;

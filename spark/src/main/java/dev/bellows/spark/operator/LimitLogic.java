@@ -1,6 +1,7 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.offload.Offload;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.spark.task.Pipeline;
@@ -34,6 +35,7 @@ public final class LimitLogic extends OperatorLogic<SparkPlan> {
   }
 
   private static RDD<Operator> limit(RDD<Operator> rows, long offset, long end) {
-    return Pipeline.map(rows, (input, scope) -> Operators.limit(input, offset, end));
+    return Pipeline.map(
+        rows, (input, scope) -> Operators.limit(Offload.readCautiously(input), offset, end));
   }
 }

@@ -3,8 +3,9 @@ package dev.bellows.spark.operator;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.PlanLogic;
 import dev.bellows.engine.block.BlockDecoder;
+import dev.bellows.engine.offload.Offload;
 import dev.bellows.engine.task.Operator;
-import dev.bellows.engine.task.Operators;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
@@ -34,7 +35,9 @@ import scala.collection.immutable.Seq;
 public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   static final String OUTPUT_ROWS = "numOutputRows";
   static final String SPILL_SIZE = "spillSize";
-  static final String GPU_ROWS = "gpuRows";
+
+  /** Stands for all of {@link Placement}'s metrics. */
+  static final String PLACEMENT = "placement";
 
   private static final long serialVersionUID = 1;
 
@@ -61,15 +64,7 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
 
   static RDD<Operator> counted(SparkPlan node, RDD<Operator> batches) {
     SQLMetric rows = node.longMetric(OUTPUT_ROWS);
-    return Pipeline.map(
-        batches,
-        (input, scope) ->
-            Operators.map(
-                input,
-                batch -> {
-                  rows.add(batch.rows);
-                  return batch;
-                }));
+    return Pipeline.map(batches, (input, scope) -> Offload.counted(input, rows::add));
   }
 
   /** The stock node with this node's subqueries, which Spark may have swapped for shared ones. */
@@ -126,8 +121,8 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
     if (metricNames.contains(SPILL_SIZE)) {
       metrics.put(SPILL_SIZE, SQLMetrics.createSizeMetric(context, "spill size", -1));
     }
-    if (metricNames.contains(GPU_ROWS)) {
-      metrics.put(GPU_ROWS, SQLMetrics.createMetric(context, "number of input rows on the GPU"));
+    if (metricNames.contains(PLACEMENT)) {
+      metrics.putAll(Placement.createMetrics(context));
     }
     return metrics;
   }
@@ -151,7 +146,7 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
         IntStream.range(0, blocks.size()).mapToObj(i -> blocks.set(i, new byte[0])).iterator();
     Operator batches = new BlockDecoder(Layout.typesOf(types)).decodeAll(draining);
     List<InternalRow> rows = new ArrayList<>();
-    new RowWriter(types).rows(batches).foreach(row -> rows.add(row.copy()));
+    Scala.pulling(new RowWriter(types).rows(batches)).foreach(row -> rows.add(row.copy()));
     return rows.toArray(InternalRow[]::new);
   }
 }

@@ -11,12 +11,12 @@ public final class ProjectLogic extends OperatorLogic<ProjectExec> {
   private static final long serialVersionUID = 1;
 
   public ProjectLogic(ProjectExec stock) {
-    super("Project", stock, GPU_ROWS);
+    super("Project", stock, PLACEMENT);
   }
 
   @Override
   protected RDD<Operator> open(BellowsExec node, ProjectExec plan, int[] wanted) {
-    return Computation.over(node, node.children().head())
+    return Computation.of(node, Trees.output(node.children().head()))
         .project(Trees.pick(Trees.expressions(plan.projectList()), wanted));
   }
 }

@@ -5,11 +5,12 @@ import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.spark.exchange.KeySummary;
 import dev.bellows.spark.expression.Conjuncts;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.joinfilter.JoinFilter;
 import dev.bellows.spark.scan.ParquetScan;
-import dev.bellows.spark.scan.ScanMetrics;
+import dev.bellows.spark.scan.ScanOwners;
 import dev.bellows.spark.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +32,14 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Reads Parquet files, applying the filter above it and any join filters as it goes. */
 public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
+  private static final String JOIN_FILTERED = "joinFilteredRows";
+  private static final String DECLINED = "sparkReadFiles";
   private static final long serialVersionUID = 1;
 
   private final List<JoinFilter> joinFilters;
 
   public ScanLogic(FileSourceScanExec stock, List<JoinFilter> joinFilters) {
-    super("Scan", stock);
+    super("Scan", stock, PLACEMENT);
     this.joinFilters = joinFilters;
   }
 
@@ -49,10 +52,9 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
     return read(node, plan, List.of(), wanted, null);
   }
 
-  RDD<Operator> filtered(BellowsExec node, Expression condition, int[] wanted) {
+  RDD<Operator> filtered(BellowsExec node, SparkPlan filter, Expression condition, int[] wanted) {
     List<Formula> conditions = Conjuncts.ofFilter(condition, Trees.output(node));
-    return node.whenReady(
-        () -> read(node, resolve(node), conditions, wanted, node.longMetric(OUTPUT_ROWS)));
+    return node.whenReady(() -> read(node, resolve(node), conditions, wanted, filter));
   }
 
   private RDD<Operator> read(
@@ -60,7 +62,7 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
       FileSourceScanExec plan,
       List<Formula> conditions,
       int[] wanted,
-      @Nullable SQLMetric rowsRead) {
+      @Nullable SparkPlan owner) {
     List<Filter> pushed = Scala.list(plan.pushedDownFilters());
     Map<Integer, List<Broadcast<long[]>>> keyFilters = new TreeMap<>();
     for (JoinFilter filter : joinFilters) {
@@ -74,10 +76,19 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
             filter.column() < plan.requiredSchema().size() ? keys.get().bounds(column) : List.of());
       }
     }
-    SQLMetric dropped = joinFilters.isEmpty() ? null : node.longMetric(ScanMetrics.JOIN_FILTERED);
-    ScanMetrics metrics = new ScanMetrics(rowsRead, dropped, node.longMetric(ScanMetrics.DECLINED));
+    SQLMetric dropped = joinFilters.isEmpty() ? null : node.longMetric(JOIN_FILTERED);
+    ScanOwners owners =
+        owner == null
+            ? new ScanOwners(
+                Placement.of(node), Placement.unmetered(node), null, node.longMetric(DECLINED))
+            : new ScanOwners(
+                Placement.of(node),
+                Placement.of(owner),
+                node.longMetric(OUTPUT_ROWS),
+                node.longMetric(DECLINED));
     RDD<Operator> batches =
-        ParquetScan.create(plan, pushed, new ScanRequest(conditions, keyFilters, wanted), metrics);
+        ParquetScan.create(
+            plan, pushed, new ScanRequest(conditions, keyFilters, wanted, dropped), owners);
     if (node.subqueryExpressions().nonEmpty()) {
       reportListing(plan);
     }
@@ -95,11 +106,9 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
   public Map<String, SQLMetric> metrics(SparkContext context) {
     Map<String, SQLMetric> metrics = super.metrics(context);
     metrics.putAll(CollectionConverters.asJava(stock().driverMetrics()));
-    metrics.put(ScanMetrics.DECLINED, SQLMetrics.createMetric(context, "files read by Spark"));
+    metrics.put(DECLINED, SQLMetrics.createMetric(context, "files read by Spark"));
     if (!joinFilters.isEmpty()) {
-      metrics.put(
-          ScanMetrics.JOIN_FILTERED,
-          SQLMetrics.createMetric(context, "rows dropped by join filters"));
+      metrics.put(JOIN_FILTERED, SQLMetrics.createMetric(context, "rows dropped by join filters"));
     }
     return metrics;
   }

@@ -1,9 +1,10 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
-import dev.bellows.engine.join.HashJoin;
 import dev.bellows.engine.join.JoinPlan;
+import dev.bellows.engine.offload.ShuffledJoin;
 import dev.bellows.engine.task.Operator;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.task.Pipeline;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class ShuffledJoinLogic extends OperatorLogic<ShuffledHashJoinExec>
   private static final long serialVersionUID = 1;
 
   public ShuffledJoinLogic(ShuffledHashJoinExec stock) {
-    super("ShuffledHashJoin", stock, SPILL_SIZE);
+    super("ShuffledHashJoin", stock, SPILL_SIZE, PLACEMENT);
   }
 
   @Override
@@ -29,10 +30,11 @@ public final class ShuffledJoinLogic extends OperatorLogic<ShuffledHashJoinExec>
   protected RDD<Operator> open(BellowsExec node, ShuffledHashJoinExec join, int[] wanted) {
     JoinLayout layout = JoinLayout.of(join, wanted);
     JoinPlan plan = layout.plan();
+    Placement placement = Placement.of(node);
     return Pipeline.zip(
         Computation.over(node, node.children().head()).project(layout.left()),
         Computation.over(node, node.children().last()).project(layout.right()),
         node.longMetric(SPILL_SIZE),
-        (left, right, scope) -> HashJoin.create(left, right, plan, scope));
+        (left, right, scope) -> ShuffledJoin.create(left, right, plan, placement.open(scope)));
   }
 }

@@ -1,11 +1,14 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.offload.ComputeStage;
+import dev.bellows.engine.offload.SortStage;
 import dev.bellows.engine.sort.ExternalSort;
-import dev.bellows.engine.sort.SortKey;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
@@ -20,7 +23,7 @@ public final class SortLogic extends OperatorLogic<SortExec> {
   private static final long serialVersionUID = 1;
 
   public SortLogic(SortExec stock) {
-    super("Sort", stock, SPILL_SIZE);
+    super("Sort", stock, SPILL_SIZE, PLACEMENT);
   }
 
   @Override
@@ -30,11 +33,18 @@ public final class SortLogic extends OperatorLogic<SortExec> {
     List<SortKey> keys = Keys.sortKeys(plan.sortOrder(), columns);
     List<Type> types = Layout.typesOf(Layout.dataTypes(columns));
     int[] outputs = Operators.firstOrdinals(wanted.length);
-    return Pipeline.map(
-        Computation.over(node, child).project(columns),
-        node.longMetric(SPILL_SIZE),
-        (input, scope) ->
-            Operators.select(
-                ExternalSort.create(input, types, keys, ExternalSort.NO_LIMIT, scope), outputs));
+    RDD<Operator> sorted =
+        Pipeline.offload(
+            Computation.over(node, child).project(columns),
+            Placement.of(node),
+            node.longMetric(SPILL_SIZE),
+            scope -> new SortStage(types, keys, ExternalSort.NO_LIMIT, scope));
+    return outputs.length == types.size()
+        ? sorted
+        : Pipeline.offload(
+            sorted,
+            Placement.unmetered(node),
+            null,
+            scope -> ComputeStage.selecting(types, outputs, scope));
   }
 }

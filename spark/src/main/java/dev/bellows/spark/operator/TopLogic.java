@@ -3,13 +3,14 @@ package dev.bellows.spark.operator;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.compute.ProjectOperator;
-import dev.bellows.engine.sort.ExternalSort;
-import dev.bellows.engine.sort.SortKey;
+import dev.bellows.engine.offload.SortStage;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
 import dev.bellows.spark.exchange.BlockShuffle;
 import dev.bellows.spark.expression.Formulas;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
@@ -27,7 +28,7 @@ public final class TopLogic extends OperatorLogic<TakeOrderedAndProjectExec> {
   private static final long serialVersionUID = 1;
 
   public TopLogic(TakeOrderedAndProjectExec stock) {
-    super("TopN", stock, SPILL_SIZE);
+    super("TopN", stock, SPILL_SIZE, PLACEMENT);
   }
 
   @Override
@@ -41,13 +42,15 @@ public final class TopLogic extends OperatorLogic<TakeOrderedAndProjectExec> {
     List<Type> types = Layout.typesOf(Layout.dataTypes(columns));
     int limit = plan.limit();
     int offset = plan.offset();
-    Pipeline.Step top = (input, scope) -> ExternalSort.create(input, types, keys, limit, scope);
-
+    Pipeline.StageMaker top = scope -> new SortStage(types, keys, limit, scope);
     SQLMetric spilled = node.longMetric(SPILL_SIZE);
+    Placement placement = Placement.of(node);
     RDD<Operator> first =
-        Pipeline.map(Computation.over(node, child).project(columns), spilled, top);
+        Pipeline.offload(Computation.over(node, child).project(columns), placement, spilled, top);
     if (first.getNumPartitions() != 1) {
-      first = Pipeline.map(BlockShuffle.toOnePartition(first, types), spilled, top);
+      first =
+          Pipeline.offload(
+              BlockShuffle.toOnePartition(node, first, types), placement, spilled, top);
     }
     List<Formula> formulas = Formulas.of(outputs, read);
     return Pipeline.map(

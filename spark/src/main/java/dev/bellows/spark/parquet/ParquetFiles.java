@@ -2,6 +2,7 @@ package dev.bellows.spark.parquet;
 
 import dev.bellows.parquet.ColumnRequest;
 import dev.bellows.parquet.ParquetFile;
+import dev.bellows.parquet.RowGroups;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -102,6 +103,6 @@ public final class ParquetFiles implements Serializable {
         timeRules.check(schema.type(i), stored, parquet.metadata(), rowGroups);
       }
     }
-    return new Opened.Source(parquet.read(rowGroups, requests));
+    return new Opened.Source(new RowGroups(parquet, rowGroups, requests));
   }
 }

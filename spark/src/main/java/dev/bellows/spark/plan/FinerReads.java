@@ -1,5 +1,6 @@
 package dev.bellows.spark.plan;
 
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class FinerReads {
     if (!(stage instanceof Exchange)
         || reads.isEmpty()
         || !hashes(stage)
+        || Placement.expectsGpus(stage)
         || !readsInStep(stage, reads)) {
       return stage;
     }

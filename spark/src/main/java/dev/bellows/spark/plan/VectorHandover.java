@@ -3,6 +3,7 @@ package dev.bellows.spark.plan;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsVectorsExec;
 import dev.bellows.bridge.VectorsLogic;
+import dev.bellows.engine.offload.Offload;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
@@ -37,7 +38,7 @@ final class VectorHandover extends Rule<SparkPlan> {
           Inputs.batches(child, Inputs.all(child)),
           null,
           false,
-          (parts, scope) -> views(Pipeline.joined(parts), types, scope));
+          (parts, scope) -> views(Offload.readCautiously(Pipeline.joined(parts)), types, scope));
     }
 
     private static scala.collection.Iterator<ColumnarBatch> views(

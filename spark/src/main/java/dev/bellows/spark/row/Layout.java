@@ -1,6 +1,7 @@
 package dev.bellows.spark.row;
 
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.FieldLayout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -21,45 +22,32 @@ import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
 /** How a Spark type lies in an {@link UnsafeRow}, and which column type holds it. */
-public enum Layout {
-  BOOLEAN(Type.INT32),
-  BYTE(Type.INT32),
-  SHORT(Type.INT32),
-  INT(Type.INT32),
-  LONG(Type.INT64),
-  FLOAT(Type.FLOAT32),
-  DOUBLE(Type.FLOAT64),
-  WIDE_DECIMAL(Type.WIDE_DECIMAL),
-  /** Strings and binaries; also nested values, carried as the bytes that an unsafe row gives. */
-  BYTES(Type.BYTES);
+public final class Layout {
+  private Layout() {}
 
-  public final Type type;
-
-  Layout(Type type) {
-    this.type = type;
-  }
-
-  public static Layout of(DataType dataType) {
+  public static FieldLayout of(DataType dataType) {
     if (dataType instanceof UserDefinedType<?> userDefined) {
       return of(userDefined.sqlType());
     }
     if (dataType instanceof DecimalType decimal) {
-      return decimal.precision() <= Decimal.MAX_LONG_DIGITS() ? LONG : WIDE_DECIMAL;
+      return decimal.precision() <= Decimal.MAX_LONG_DIGITS()
+          ? FieldLayout.LONG
+          : FieldLayout.WIDE_DECIMAL;
     }
     if (dataType instanceof FloatType || dataType instanceof DoubleType) {
-      return dataType instanceof FloatType ? FLOAT : DOUBLE;
+      return dataType instanceof FloatType ? FieldLayout.FLOAT : FieldLayout.DOUBLE;
     }
     if (dataType instanceof BooleanType) {
-      return BOOLEAN;
+      return FieldLayout.BOOLEAN;
     }
     if (!UnsafeRow.isFixedLength(dataType)) {
-      return BYTES;
+      return FieldLayout.BYTES;
     }
     return switch (dataType.defaultSize()) {
-      case 1 -> BYTE;
-      case 2 -> SHORT;
-      case 4 -> INT;
-      default -> LONG;
+      case 1 -> FieldLayout.BYTE;
+      case 2 -> FieldLayout.SHORT;
+      case 4 -> FieldLayout.INT;
+      default -> FieldLayout.LONG;
     };
   }
 

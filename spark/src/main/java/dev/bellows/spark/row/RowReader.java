@@ -7,11 +7,11 @@ import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.ColumnBuilder;
+import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.spark.interop.Trees;
 import java.math.BigInteger;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.Platform;
@@ -20,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Gathers Spark's rows into batches. */
 public final class RowReader implements Operator {
   private final scala.collection.Iterator<InternalRow> rows;
-  private final List<DataType> dataTypes;
+  private final UnsafeRows unsafe;
   private final int[] wanted;
-  private final Layout[] layouts;
+  private final FieldLayout[] layouts;
   private final BatchBuilder builder;
   private final TaskScope scope;
-  private @Nullable UnsafeProjection toUnsafe;
   private @Nullable Failure failure;
 
   /** The batches hold the wanted fields of rows of these types. */
@@ -35,11 +34,11 @@ public final class RowReader implements Operator {
       int[] wanted,
       TaskScope scope) {
     this.rows = rows;
-    this.dataTypes = dataTypes;
+    unsafe = new UnsafeRows(dataTypes);
     this.wanted = wanted;
     this.scope = scope;
     List<DataType> wantedTypes = Trees.pick(dataTypes, wanted);
-    layouts = wantedTypes.stream().map(Layout::of).toArray(Layout[]::new);
+    layouts = wantedTypes.stream().map(Layout::of).toArray(FieldLayout[]::new);
     builder = new BatchBuilder(Layout.typesOf(wantedTypes));
   }
 
@@ -63,7 +62,7 @@ public final class RowReader implements Operator {
     while (builder.rows() < Batch.MAX_ROWS
         && bytes < ByteBoundedOperator.MAX_BYTES
         && rows.hasNext()) {
-      UnsafeRow row = unsafe(rows.next());
+      UnsafeRow row = unsafe.of(rows.next());
       for (int i = 0; i < wanted.length; i++) {
         append(row, wanted[i], layouts[i], builder.column(i));
       }
@@ -72,17 +71,7 @@ public final class RowReader implements Operator {
     }
   }
 
-  private UnsafeRow unsafe(InternalRow row) {
-    if (row instanceof UnsafeRow unsafeRow) {
-      return unsafeRow;
-    }
-    if (toUnsafe == null) {
-      toUnsafe = UnsafeProjection.create(dataTypes.toArray(new DataType[0]));
-    }
-    return toUnsafe.apply(row);
-  }
-
-  public static void append(UnsafeRow row, int field, Layout layout, ColumnBuilder column) {
+  public static void append(UnsafeRow row, int field, FieldLayout layout, ColumnBuilder column) {
     if (row.isNullAt(field)) {
       column.appendNull();
       return;

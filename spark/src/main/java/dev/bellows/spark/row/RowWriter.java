@@ -4,7 +4,7 @@ import dev.bellows.engine.task.Operator;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
-import dev.bellows.spark.interop.Scala;
+import dev.bellows.kernel.device.FieldLayout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -22,34 +22,34 @@ import org.jspecify.annotations.Nullable;
 /** Turns rows of columns into an {@link UnsafeRow}, which it reuses. */
 public final class RowWriter {
   private final List<DataType> dataTypes;
-  private final Layout[] layouts;
+  private final FieldLayout[] layouts;
   private final UnsafeRowWriter writer;
 
   public RowWriter(List<DataType> dataTypes) {
     this.dataTypes = dataTypes;
-    layouts = dataTypes.stream().map(Layout::of).toArray(Layout[]::new);
+    layouts = dataTypes.stream().map(Layout::of).toArray(FieldLayout[]::new);
     writer = new UnsafeRowWriter(layouts.length, 64);
   }
 
-  public scala.collection.Iterator<InternalRow> rows(Operator batches) {
-    return Scala.pulling(
-        new Supplier<>() {
-          private Batch batch = new Batch(new Column[0], 0);
-          private int row;
+  /** Ends with null. */
+  public Supplier<@Nullable InternalRow> rows(Operator batches) {
+    return new Supplier<>() {
+      private Batch batch = new Batch(new Column[0], 0);
+      private int row;
 
-          @Override
-          public @Nullable InternalRow get() {
-            if (row == batch.rows) {
-              Batch next = batches.next();
-              if (next == null) {
-                return null;
-              }
-              batch = next;
-              row = 0;
-            }
-            return write(batch.columns, row++);
+      @Override
+      public @Nullable InternalRow get() {
+        if (row == batch.rows) {
+          Batch next = batches.next();
+          if (next == null) {
+            return null;
           }
-        });
+          batch = next;
+          row = 0;
+        }
+        return write(batch.columns, row++);
+      }
+    };
   }
 
   public UnsafeRow write(Column[] columns, int row) {
@@ -83,7 +83,7 @@ public final class RowWriter {
 
   /** Spark compares rows as bytes, so nulls reserve the room that its own writer gives them. */
   private void writeNull(int field) {
-    if (layouts[field] == Layout.WIDE_DECIMAL) {
+    if (layouts[field] == FieldLayout.WIDE_DECIMAL) {
       writeWide(field, null);
     } else if (dataTypes.get(field) instanceof CalendarIntervalType) {
       writer.write(field, (org.apache.spark.unsafe.types.CalendarInterval) null);

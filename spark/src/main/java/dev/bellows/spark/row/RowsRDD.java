@@ -1,16 +1,20 @@
 package dev.bellows.spark.row;
 
+import dev.bellows.engine.offload.Offload;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.task.Pipeline;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.InterruptibleIterator;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Batches as rows, for Spark's operators. Ours look through it to the batches, so plans need no
@@ -40,13 +44,12 @@ public final class RowsRDD extends RDD<InternalRow> {
 
   @Override
   public scala.collection.Iterator<InternalRow> compute(Partition split, TaskContext context) {
-    Operator input = Pipeline.joined(parentOperators().iterator(split, context));
-    return new RowWriter(dataTypes)
-        .rows(
-            () -> {
-              context.killTaskIfInterrupted();
-              return input.next();
-            });
+    Operator input =
+        Offload.readCautiously(Pipeline.joined(parentOperators().iterator(split, context)));
+    RowSink sink = new RowSink(dataTypes);
+    Supplier<@Nullable InternalRow> rows =
+        sink.suitsDevice() ? Offload.deliver(input, sink) : sink.onCpu(input);
+    return new InterruptibleIterator<>(context, Scala.pulling(rows));
   }
 
   private RDD<Operator> parentOperators() {

@@ -4,6 +4,7 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.ColumnSource;
+import dev.bellows.kernel.device.FieldLayout;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -50,7 +51,7 @@ public final class VectorSource implements ColumnSource {
   public Column read(int column, int @Nullable [] positions, int count) {
     ColumnBuilder builder = builders[column];
     ColumnVector vector = batch.column(column);
-    Layout layout = Layout.of(types.get(column));
+    FieldLayout layout = Layout.of(types.get(column));
     boolean isPrimitive =
         Layout.canCompare(types.get(column)) && !(types.get(column) instanceof DecimalType);
     builder.clear();
@@ -58,9 +59,9 @@ public final class VectorSource implements ColumnSource {
       int row = start + (positions == null ? i : positions[i]);
       if (vector.isNullAt(row)) {
         builder.appendNull();
-      } else if (layout == Layout.INT) {
+      } else if (layout == FieldLayout.INT) {
         builder.appendWord(vector.getInt(row));
-      } else if (layout == Layout.LONG && isPrimitive) {
+      } else if (layout == FieldLayout.LONG && isPrimitive) {
         builder.appendWord(vector.getLong(row));
       } else {
         RowReader.append(projection(column).apply(batch.getRow(row)), 0, layout, builder);

@@ -33,12 +33,7 @@ import org.slf4j.LoggerFactory;
 import scala.Function1;
 
 /** Reads one file for Spark's loop over files. */
-record FileReader(
-    ParquetFiles files,
-    List<DataType> types,
-    int fileColumns,
-    ScanRequest request,
-    ScanMetrics metrics)
+record FileReader(ParquetFiles files, List<DataType> types, int fileColumns, ScanRequest request)
     implements Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>, Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(FileReader.class);
 
@@ -63,7 +58,8 @@ record FileReader(
   }
 
   private scala.collection.Iterator<Result> read(PartitionedFile file) {
-    Opened opened = open(file);
+    FilePiece.Reading reading = FilePiece.Reading.of(file);
+    Opened opened = reading.groups() == null ? open(file) : new Opened.Source(reading.groups());
     if (opened instanceof Opened.Declined declined) {
       if (Settings.explain(SQLConf.get())) {
         LOG.warn("Spark reads {} for Bellows: {}", file.urlEncodedPath(), declined.reason());
@@ -74,14 +70,22 @@ record FileReader(
     TaskScope scope = new SparkTaskScope(context, context.partitionId(), bytes -> {});
     ColumnSource source =
         new PartitionedSource(
-            ((Opened.Source) opened).columns(), fileColumns, partitionValues(file, scope));
-    FilterOperator rows = request.read(source, types.size(), metrics, scope);
+            columnsOf((Opened.Source) opened), fileColumns, partitionValues(file, scope));
+    FilterOperator rows = request.read(source, types.size(), reading.countRead(), scope);
     AtomicReference<@Nullable ColumnSource> unclosed = new AtomicReference<>(source);
     scope.onEnd(() -> close(unclosed));
     return Scala.pulling(() -> next(rows, unclosed));
   }
 
-  private Opened open(PartitionedFile file) {
+  private static ColumnSource columnsOf(Opened.Source opened) {
+    try {
+      return opened.groups().read();
+    } catch (IOException e) {
+      throw Failure.rethrow(e);
+    }
+  }
+
+  Opened open(PartitionedFile file) {
     try {
       return files.open(file);
     } catch (IOException e) {
@@ -117,7 +121,7 @@ record FileReader(
     }
   }
 
-  private Column[] partitionValues(PartitionedFile file, TaskScope scope) {
+  Column[] partitionValues(PartitionedFile file, TaskScope scope) {
     List<DataType> partitionTypes = types.subList(fileColumns, types.size());
     if (partitionTypes.isEmpty()) {
       return new Column[0];

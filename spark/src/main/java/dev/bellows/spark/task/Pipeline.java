@@ -1,9 +1,13 @@
 package dev.bellows.spark.task;
 
 import dev.bellows.engine.block.Blocks;
+import dev.bellows.engine.offload.EncodedSink;
+import dev.bellows.engine.offload.Offload;
+import dev.bellows.engine.offload.Stage;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,6 +31,11 @@ public final class Pipeline {
   /** Runs on the executor, once for each partition. */
   public interface Step extends Serializable {
     Operator open(Operator input, TaskScope scope);
+  }
+
+  /** Runs on the executor, once for each partition. */
+  public interface StageMaker extends Serializable {
+    Stage make(TaskScope scope);
   }
 
   /** A step with two inputs. */
@@ -55,6 +64,13 @@ public final class Pipeline {
         input, spilled, false, (parts, scope) -> Scala.single(step.open(joined(parts), scope)));
   }
 
+  /** Runs a stage on whichever device suits it. */
+  public static RDD<Operator> offload(
+      RDD<Operator> input, Placement placement, @Nullable SQLMetric spilled, StageMaker maker) {
+    return map(
+        input, spilled, (rows, scope) -> placement.open(scope).apply(rows, maker.make(scope)));
+  }
+
   public static RDD<Operator> zip(
       RDD<Operator> left, RDD<Operator> right, SQLMetric spilled, Merge merge) {
     return new ZippedPartitionsRDD2<>(
@@ -70,7 +86,8 @@ public final class Pipeline {
 
   public static List<byte[]> collectBlocks(RDD<Operator> input) {
     List<byte[]> blocks = new ArrayList<>();
-    collect(input, (rows, scope) -> Blocks.encodeAll(rows)).forEach(blocks::addAll);
+    collect(input, (rows, scope) -> Blocks.collect(Offload.deliver(rows, EncodedSink.INSTANCE)))
+        .forEach(blocks::addAll);
     return blocks;
   }
 
@@ -102,7 +119,11 @@ public final class Pipeline {
     return parts.stream().map(compressor::compress).toArray(byte[][]::new);
   }
 
+  /** A lone operator stays itself, so that the next can join its flow. */
   public static Operator joined(scala.collection.Iterator<Operator> parts) {
+    if (parts.knownSize() == 1) {
+      return parts.next();
+    }
     return Operators.concatenate(() -> parts.hasNext() ? parts.next() : null);
   }
 

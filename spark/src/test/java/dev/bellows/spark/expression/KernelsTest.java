@@ -7,6 +7,7 @@ import dev.bellows.engine.compute.Formula;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.kernel.expression.Evaluator;
 import dev.bellows.spark.harness.Paragraph;
 import dev.bellows.spark.harness.SharedSpark;
@@ -126,7 +127,7 @@ class KernelsTest {
     private Batch toBatch(List<InternalRow> sample) {
       BatchBuilder batch = new BatchBuilder(Layout.typesOf(inputTypes));
       for (int column : formula.inputs()) {
-        Layout layout = Layout.of(inputTypes.get(column));
+        FieldLayout layout = Layout.of(inputTypes.get(column));
         sample.forEach(
             row -> RowReader.append((UnsafeRow) row, column, layout, batch.column(column)));
       }

@@ -39,8 +39,13 @@ public record FinalPlan(SparkPlan root) {
   }
 
   public long metric(String name) {
+    return metric("Bellows", name);
+  }
+
+  /** Of the nodes whose names start so. */
+  public long metric(String prefix, String name) {
     return nodes(root)
-        .filter(node -> node.nodeName().startsWith("Bellows") && node.metrics().contains(name))
+        .filter(node -> node.nodeName().startsWith(prefix) && node.metrics().contains(name))
         .mapToLong(node -> node.longMetric(name).value())
         .sum();
   }

@@ -13,6 +13,7 @@ public final class SharedSpark {
   public static final Map<String, String> STOCK = Map.of(Settings.ENABLED, "false");
 
   private static SparkSession session;
+  private static Map<String, String> startedWith = Map.of();
 
   private SharedSpark() {}
 
@@ -23,6 +24,13 @@ public final class SharedSpark {
     return session;
   }
 
+  /** Keeps the running Spark, and its tables, if it has these settings. */
+  public static synchronized void require(Map<String, String> settings) {
+    if (session == null || session.sparkContext().isStopped() || !settings.equals(startedWith)) {
+      restart(settings);
+    }
+  }
+
   /** Replaces whichever Spark is running. */
   public static synchronized void restart(Map<String, String> settings) {
     SparkSession.getDefaultSession().foreach(SharedSpark::stop);
@@ -30,7 +38,7 @@ public final class SharedSpark {
         SparkSession.builder()
             .master("local[2]")
             .config("spark.plugins", BellowsPlugin.class.getName())
-            .config(Settings.DEVICE, System.getProperty("bellows.device", "cpu"))
+            .config(Settings.DEVICE, "cpu")
             .config("spark.ui.enabled", false)
             .config("spark.unsafe.exceptionOnMemoryLeak", true)
             .config("spark.sql.shuffle.partitions", 3)
@@ -38,6 +46,7 @@ public final class SharedSpark {
             .config("spark.sql.warehouse.dir", newDirectory().getPath());
     settings.forEach(builder::config);
     session = builder.getOrCreate();
+    startedWith = settings;
     Tables.forget();
   }
 

@@ -66,7 +66,7 @@ final class ScanComparison {
   String reasonToDecline() throws IOException {
     Opened opened = files.open(splits().get(0));
     if (opened instanceof Opened.Source source) {
-      source.columns().close();
+      source.groups().file().close();
     }
     return opened instanceof Opened.Declined declined ? declined.reason() : "";
   }
@@ -83,7 +83,7 @@ final class ScanComparison {
     for (PartitionedFile split : splits()) {
       Opened opened = files.open(split);
       assertThat(opened).isInstanceOf(Opened.Source.class);
-      try (ColumnSource source = ((Opened.Source) opened).columns()) {
+      try (ColumnSource source = ((Opened.Source) opened).groups().read()) {
         for (int count = source.advance(); count > 0; count = source.advance()) {
           rows.addAll(readBatch(source, count));
         }

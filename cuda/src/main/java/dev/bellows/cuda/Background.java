@@ -1,0 +1,35 @@
+package dev.bellows.cuda;
+
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Threads for work that must not take cores from tasks, such as compiling. */
+public final class Background {
+  private static final int NICENESS = 10;
+
+  /** On Linux, Java's thread priorities do nothing. */
+  public interface Priorities extends com.sun.jna.Library {
+    /** Changes the calling thread alone. */
+    int nice(int increment);
+  }
+
+  private Background() {}
+
+  public static ScheduledExecutorService newExecutor(String name, int threads) {
+    return Executors.newScheduledThreadPool(threads, work -> newThread(name, work));
+  }
+
+  public static Thread newThread(String name, Runnable work) {
+    Runnable humble =
+        () -> {
+          Native.load(Platform.C_LIBRARY_NAME, Priorities.class).nice(NICENESS);
+          work.run();
+        };
+    // A task's properties must not be inherited and kept for the process's life.
+    Thread thread = new Thread(null, humble, name, 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,6 +1,0 @@
-package dev.bellows.engine.sort;
-
-import java.io.Serializable;
-
-/** One column of an ordering. */
-public record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {}
