@@ -109,6 +109,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <environmentVariables>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+          </environmentVariables>
           <classpathDependencyExcludes>
             <exclude>dev.bellows:bellows-kernel</exclude>
             <exclude>dev.bellows:bellows-cuda</exclude>

@@ -16,7 +16,9 @@ enum CUdevice_attribute : int {};
 enum nvrtcResult : int {};
 using CUdevice = int;
 using CUdeviceptr = unsigned long long;
-using CUuuid = struct CUuuid_st;
+struct CUuuid {
+  char bytes[16];
+};
 using CUcontext = struct CUctx_st*;
 using CUstream = struct CUstream_st*;
 using CUevent = struct CUevent_st*;

@@ -120,6 +120,10 @@ API CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
   });
 }
 
+API CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice device) {
+  return answer(device, uuid, CUuuid{{char(device)}});
+}
+
 API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:

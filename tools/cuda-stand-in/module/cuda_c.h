@@ -27,6 +27,9 @@ inline unsigned long long __shfl_up_sync(unsigned lanes, unsigned long long word
 }
 inline void __trap() { stand_in_runtime->fail(stand_in::Fault::launchFailed, "a trap"); }
 
+#define assert(condition) \
+  ((condition) ? void() : stand_in_runtime->fail(stand_in::Fault::assertion, "an assert failed"))
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }

@@ -11,7 +11,12 @@ struct Place {
   Dimensions thread, block, blockSize, gridSize;
 };
 
-enum class Fault { illegalAddress = 700, misalignedAddress = 716, launchFailed = 719 };
+enum class Fault {
+  illegalAddress = 700,
+  assertion = 710,
+  misalignedAddress = 716,
+  launchFailed = 719
+};
 
 // What the driver does for the running GPU thread.
 struct Runtime {

@@ -1,7 +1,10 @@
 package dev.bellows;
 
+import dev.bellows.spark.fault.DriverFaults;
 import dev.bellows.spark.gpu.CardTurns;
+import dev.bellows.spark.gpu.GpuExecutorPlugin;
 import dev.bellows.spark.gpu.GpuSetup;
+import dev.bellows.spark.interop.Questions;
 import dev.bellows.spark.plan.BellowsExtensions;
 import java.util.Map;
 import org.apache.spark.SparkConf;
@@ -21,7 +24,7 @@ public final class BellowsPlugin implements SparkPlugin {
   @Override
   public DriverPlugin driverPlugin() {
     return new DriverPlugin() {
-      private final CardTurns turns = new CardTurns();
+      private final Questions questions = new Questions();
 
       @Override
       public Map<String, String> init(SparkContext context, PluginContext plugin) {
@@ -30,27 +33,23 @@ public final class BellowsPlugin implements SparkPlugin {
           return Map.of();
         }
         addExtensions(context.conf());
-        context.addSparkListener(turns);
+        context.addSparkListener(new CardTurns(questions));
+        new DriverFaults(context, plugin.metricRegistry()).serve(questions);
         return GpuSetup.onDriver(context.conf(), context.isLocal(), System.getenv());
       }
 
       @Override
       public Object receive(Object message) {
-        return GpuSetup.answer(message, turns);
+        return questions.receive(message);
       }
     };
   }
 
   @Override
   public ExecutorPlugin executorPlugin() {
-    return new ExecutorPlugin() {
-      @Override
-      public void init(PluginContext plugin, Map<String, String> extra) {
-        if (supports(org.apache.spark.package$.MODULE$.SPARK_VERSION())) {
-          GpuSetup.onExecutor(plugin, extra);
-        }
-      }
-    };
+    return supports(org.apache.spark.package$.MODULE$.SPARK_VERSION())
+        ? new GpuExecutorPlugin()
+        : new ExecutorPlugin() {};
   }
 
   /** Bellows builds on Spark's internals, which change between minor releases. */

@@ -93,7 +93,11 @@ record EngineCommand(Project project, Setup setup) {
       process.environment().putIfAbsent("SPARK_LOCAL_IP", "127.0.0.1");
     }
     if (setup.localCluster()) {
-      process.environment().put("SPARK_HOME", assembleSparkHome(classPath).toString());
+      process
+          .environment()
+          .put(
+              "SPARK_HOME",
+              SparkHome.assemble(setup.logFolder().resolve("spark-home"), classPath).toString());
       process.environment().put("SPARK_SCALA_VERSION", "2.13");
     }
     return process;
@@ -113,18 +117,5 @@ record EngineCommand(Project project, Setup setup) {
 
   private String job() throws IOException {
     return Json.write(new Job(setup.data().folder().toString(), setup.queries(), setup.passes()));
-  }
-
-  /** A local cluster starts its executors from {@code jars/}, and leaves their logs in work/. */
-  private Path assembleSparkHome(List<Path> classPath) throws IOException {
-    Path home = setup.logFolder().resolve("spark-home");
-    FileUtils.deleteDirectory(home.toFile());
-    Path jars = Files.createDirectories(home.resolve("jars"));
-    for (Path jar : classPath) {
-      if (Files.isRegularFile(jar)) {
-        Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
-      }
-    }
-    return home;
   }
 }

@@ -23,9 +23,10 @@ final class TestCommand implements Callable<Integer> {
   boolean gpu;
 
   @Option(names = "--all", description = "Add the long ones.")
- boolean all;
+  boolean all;
 
- @Option( names = "--sanitizer",
+  @Option(
+      names = "--sanitizer",
       description = "Run them under compute-sanitizer, but for those tagged noSanitizer.")
   boolean sanitized;
 
@@ -51,7 +52,8 @@ final class TestCommand implements Callable<Integer> {
     Sanitizer sanitizer = sanitized ? sanitizerFor(found) : null;
     HostCard card = found.isPresent() ? found.get() : HostCard.buildStandIn(Project.current());
     String where = " on " + card.description() + (sanitized ? ", under compute-sanitizer" : "");
-    DeviceTests tests = new DeviceTests(Project.current(), card.environment(), classes, all, sanitizer);
+    DeviceTests tests =
+        new DeviceTests(Project.current(), card.environment(), classes, all, sanitizer);
     System.out.println("Running the device tests" + where + "; logs go to " + tests.logFolder());
     Tally tally = tests.run(modules.stream().distinct().toList());
     tally.print(System.out, where);

@@ -2,11 +2,9 @@ package dev.bellows.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bellows.bench.Benchmark;
 import dev.bellows.bench.Cores;
-import dev.bellows.bench.EmbeddedSpark;
 import dev.bellows.bench.Engine;
 import dev.bellows.bench.EngineResult;
 import dev.bellows.bench.Project;
@@ -20,11 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,16 +34,11 @@ class TpchTest {
   private static final List<TpchQuery> GPU_QUERIES = List.of(new TpchQuery(1), new TpchQuery(6));
   private static final Map<String, String> ON_GPU = Map.of("spark.bellows.device", "gpu");
 
-  /** Outlives the tests, for the sake of the engines' logs. */
-  private static final Path FOLDER = Project.current().root().resolve("cli/target/tpch");
-
   private static TpchData tiny;
 
-  /** At this scale every query finds rows, so that none passes by being empty. */
   @BeforeAll
   static void generateTinyTables() throws IOException {
-    FileUtils.deleteDirectory(FOLDER.toFile());
-    tiny = generate(0.02);
+    tiny = Fixtures.tinyTables();
   }
 
   @ParameterizedTest
@@ -71,17 +62,8 @@ class TpchTest {
   @Test
   @Tag("long")
   void scaleOneRunsOnAClusterOfSmallExecutors() throws Exception {
-    assertThat(run(generate(1), TpchQuery.all(), CLUSTER, Map.of(), Map.of()).problems()).isEmpty();
-  }
-
-  @Test
-  void queriesOneAndSixRunOnTheGpu() throws Exception {
-    Map<String, String> environment = Map.of("LD_LIBRARY_PATH", buildCudaStandIn());
-    EngineResult result = run(tiny, GPU_QUERIES, LOCAL, ON_GPU, environment);
-    assertThat(result.problems()).isEmpty();
-    assertThat(result.runs())
-        .hasSize(2)
-        .allSatisfy(run -> assertThat(run.execution().plan().gpuRows()).isPositive());
+    assertThat(run(Fixtures.tables(1), TpchQuery.all(), CLUSTER, Map.of(), Map.of()).problems())
+        .isEmpty();
   }
 
   @Test
@@ -112,26 +94,10 @@ class TpchTest {
     arguments.addAll(List.of("--queries=6", "--passes=1", "--memory=1g"));
     arguments.addAll(List.of(options));
     return new Launcher(
-            Project.current().root(), FOLDER, Map.of("LD_LIBRARY_PATH", buildCudaStandIn()))
+            Project.current().root(),
+            Fixtures.FOLDER,
+            Map.of("LD_LIBRARY_PATH", Fixtures.standIn()))
         .run(arguments.toArray(String[]::new));
-  }
-
-  private static String buildCudaStandIn() throws IOException, InterruptedException {
-    if (!Boolean.parseBoolean(System.getenv("BELLOWS_REQUIRE_ALL_TESTS"))) {
-      assumeTrue(
-          OS.LINUX.isCurrentOs() && Outcome.of("sh", "-c", "command -v g++").status() == 0,
-          "the CUDA stand-in needs Linux, with g++ on PATH");
-    }
-    Outcome build =
-        Outcome.of(Project.current().root().resolve("tools/cuda-stand-in/build").toString());
-    assertThat(build.status()).as(build.errors()).isZero();
-    return build.output().lines().reduce((first, second) -> second).orElseThrow();
-  }
-
-  private static TpchData generate(double scale) throws IOException {
-    TpchData data = TpchData.under(FOLDER, scale);
-    EmbeddedSpark.generate(data, scale);
-    return data;
   }
 
   private static EngineResult run(

@@ -2,8 +2,12 @@ package dev.bellows.cuda;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** Threads for work that must not take cores from tasks, such as compiling. */
 public final class Background {
@@ -31,5 +35,15 @@ public final class Background {
     Thread thread = new Thread(null, humble, name, 0, false);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** Interrupts do not cut it short, and are kept. */
+  public static void pause(Duration time) {
+    CompletableFuture<Boolean> over = new CompletableFuture<>();
+    over.completeOnTimeout(true, time.toNanos(), TimeUnit.NANOSECONDS).join();
+  }
+
+  public static void sleepForEver() {
+    new Semaphore(0).acquireUninterruptibly();
   }
 }

@@ -5,6 +5,8 @@ import dev.bellows.cuda.compile.KernelStore;
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Card;
 import dev.bellows.cuda.driver.CudaException;
+import dev.bellows.cuda.driver.Fault;
+import dev.bellows.cuda.driver.Health;
 import dev.bellows.cuda.driver.Nvrtc;
 import dev.bellows.cuda.driver.WorkQueue;
 import dev.bellows.cuda.memory.Admission;
@@ -31,12 +33,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An NVIDIA card. It is given up at the driver's first error, other than running out of memory. */
-public final class CudaDevice implements Device {
+/** An NVIDIA card. It is given up at a sticky error, or after several jobs in a row have failed. */
+public final class CudaDevice implements Device, AutoCloseable {
   private static final Logger LOG = System.getLogger(CudaDevice.class.getName());
 
   /** Leaves room for the driver, which loads code and grows stacks as it goes. */
@@ -45,15 +48,20 @@ public final class CudaDevice implements Device {
   /** Memory goes back to the driver after this long without a job, for the card's other users. */
   private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
+  private static final int MAX_ERRORS_IN_A_ROW = 8;
+
   private static final boolean EXACT_BUFFERS = Boolean.getBoolean("bellows.gpu.exactBuffers");
 
   private final Card card;
   private final Nvrtc nvrtc;
-  private final String name;
+
   private final Equipment equipment;
   private final Admission admission;
   private final ScheduledExecutorService background;
-  private final AtomicReference<@Nullable CudaException> failure = new AtomicReference<>();
+  private final Health health;
+  private final AtomicInteger errorsInARow = new AtomicInteger();
+  private final LongAdder errors = new LongAdder();
+  private final LongAdder shortages = new LongAdder();
   private final Set<String> reported = ConcurrentHashMap.newKeySet();
   private volatile long lastJob = System.nanoTime();
   private @Nullable Rates rates;
@@ -61,7 +69,7 @@ public final class CudaDevice implements Device {
   public CudaDevice(Card card, Nvrtc nvrtc, GpuOptions options) {
     this.card = card;
     this.nvrtc = nvrtc;
-    name = card.name();
+    health = card.supervision().health();
     int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
     background = Background.newExecutor("bellows-gpu", threads);
     long limit = Math.min(options.maxMemory(), (long) (SHARE_OF_FREE_MEMORY * card.freeBytes()));
@@ -71,12 +79,13 @@ public final class CudaDevice implements Device {
     equipment = new Equipment(card.multiprocessors(), pool, new Residents(pool), compiler);
     admission = new Admission(card, limit);
     long period = IDLE_TIME.toSeconds();
-    var unused = background.scheduleWithFixedDelay(this::tidy, period, period, TimeUnit.SECONDS);
+    var unused =
+        background.scheduleWithFixedDelay(() -> tidy(IDLE_TIME), period, period, TimeUnit.SECONDS);
   }
 
   @Override
   public String name() {
-    return name;
+    return card.name();
   }
 
   public Card card() {
@@ -92,15 +101,24 @@ public final class CudaDevice implements Device {
     return equipment.pool().limit();
   }
 
-  /** The memory that jobs hold, once idle shared tables have been dropped. */
+  /** The memory that jobs hold, apart from the tables that are kept for later ones. */
   public long bytesInUse() {
-    equipment.residents().spill();
-    return equipment.pool().lentBytes();
+    return failure().isPresent() ? 0 : equipment.residents().bytesOfOthers();
   }
 
-  /** The error at which the card was given up. */
-  public Optional<CudaException> failure() {
-    return Optional.ofNullable(failure.get());
+  /** Why the card was given up. */
+  public Optional<Fault> failure() {
+    return health.fault();
+  }
+
+  /** The jobs that ended with an error that is neither sticky nor a lack of memory. */
+  public long errors() {
+    return errors.sum();
+  }
+
+  /** The jobs that ran out of memory. */
+  public long shortages() {
+    return shortages.sum();
   }
 
   /** Compiles and loads the kernels that every query uses, with the background threads' help. */
@@ -109,7 +127,8 @@ public final class CudaDevice implements Device {
         Arrays.stream(Library.values()).map(equipment::module).toList();
     modules.forEach(Compiler.Compilation::isDone);
     modules.forEach(Compiler.Compilation::compile);
-    modules.forEach(Compiler.Compilation::kernels);
+    Watchdog.run(
+        card.supervision(), () -> modules.stream().map(Compiler.Compilation::kernels).toList());
   }
 
   @Override
@@ -132,15 +151,28 @@ public final class CudaDevice implements Device {
 
   /** As {@link #run}, for callers that launch kernels of their own. */
   public <T> T runJob(long bytes, Duration patience, Function<Job, T> work) {
-    if (failure.get() != null) {
+    if (failure().isPresent()) {
       throw new Declined(Reason.ABSENT, "the card has failed");
     }
+    return Watchdog.run(card.supervision(), () -> attempt(bytes, patience, work));
+  }
+
+  /** Gives the card its memory back, in the background. Jobs that are still running keep theirs. */
+  @Override
+  public void close() {
+    background.execute(() -> tidy(Duration.ZERO));
+    background.shutdown();
+  }
+
+  private <T> T attempt(long bytes, Duration patience, Function<Job, T> work) {
     try {
-      return admit(bytes, patience, work);
-    } catch (Declined e) {
-      throw e;
+      T result = admit(bytes, patience, work);
+      errorsInARow.set(0);
+      return result;
     } catch (RuntimeException e) {
-      throw decline(e);
+      Declined declined = e instanceof Declined own ? own : decline(e);
+      shortages.add(declined.reason() == Reason.MEMORY ? 1 : 0);
+      throw declined;
     }
   }
 
@@ -153,7 +185,7 @@ public final class CudaDevice implements Device {
         return work.apply(job);
       } finally {
         // Its error, if any, is the true cause of whatever else went wrong.
-        job.finish();
+        finish(job);
       }
     } finally {
       lastJob = System.nanoTime();
@@ -161,29 +193,63 @@ public final class CudaDevice implements Device {
     }
   }
 
+  /** A stream that cannot be waited for may still be using its memory, so that ends all work. */
+  private void finish(Job job) {
+    for (int tries = 1; ; tries++) {
+      try {
+        job.finish();
+        return;
+      } catch (CudaException e) {
+        if (tries == MAX_ERRORS_IN_A_ROW || failure().isPresent()) {
+          throw health.giveUp(e);
+        }
+      }
+    }
+  }
+
   private Declined decline(RuntimeException error) {
+    if (error instanceof CudaException) {
+      confirmSound();
+    }
+    if (failure().isPresent()) {
+      return new Declined(Reason.ABSENT, error.toString());
+    }
     if (error instanceof CudaException.OutOfMemory) {
       return new Declined(Reason.MEMORY, error.toString());
     }
-    if (error instanceof CudaException fault) {
-      if (failure.compareAndSet(null, fault)) {
-        LOG.log(Level.ERROR, name + " failed, so this executor goes on without it", fault);
-      }
-      return new Declined(Reason.ABSENT, error.toString());
-    }
     if (reported.add(error.getClass().getName())) {
-      LOG.log(Level.WARNING, "The CPU takes over some work from the " + name, error);
+      LOG.log(Level.WARNING, "The CPU takes over some work from the " + name(), error);
     }
-    return new Declined(Reason.UNSUPPORTED, error.toString());
+    errors.increment();
+    if (error instanceof CudaException mild
+        && errorsInARow.incrementAndGet() >= MAX_ERRORS_IN_A_ROW) {
+      health.giveUp(mild);
+    }
+    return new Declined(
+        error instanceof CudaException ? Reason.ABSENT : Reason.UNSUPPORTED, error.toString());
   }
 
-  private void tidy() {
-    if (failure.get() == null) {
+  /** A dead context shows itself by a sticky error, which the bindings record. */
+  private void confirmSound() {
+    try {
+      card.confirmSound();
+    } catch (CudaException e) {
+      LOG.log(Level.DEBUG, "The card does not synchronise", e);
+    }
+  }
+
+  private void tidy(Duration idleTime) {
+    try {
       card.makeCurrent();
-      equipment.residents().dropUnusedFor(IDLE_TIME);
-      if (System.nanoTime() - lastJob > IDLE_TIME.toNanos()) {
+      equipment.residents().dropUnusedFor(idleTime);
+      if (System.nanoTime() - lastJob > idleTime.toNanos()) {
         equipment.pool().trim();
       }
+      if (idleTime.isZero()) {
+        admission.trim();
+      }
+    } catch (CudaException e) {
+      LOG.log(Level.DEBUG, "The card's idle memory stays taken", e);
     }
   }
 }

@@ -4,22 +4,42 @@ import dev.bellows.cuda.driver.Card;
 import dev.bellows.cuda.driver.CudaException;
 import dev.bellows.cuda.driver.Driver;
 import dev.bellows.cuda.driver.Nvrtc;
+import dev.bellows.kernel.device.Declined;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds a GPU. With no sign of a driver, it loads no native code. */
 public final class Gpus {
+  /**
+   * A stub of the library, no card, and a library that does not suit the kernel's module or the
+   * card.
+   */
+  private static final Set<Integer> ERRORS_OF_SET_UP = Set.of(34, 100, 803, 804);
+
   private Gpus() {}
 
   /** The outcome of looking for a GPU. */
   public sealed interface Result {}
 
+  /** Why there is no GPU to use. */
+  public sealed interface Absent extends Result {
+    String reason();
+  }
+
   public record Found(CudaDevice device) implements Result {}
 
   /** The reason names what is missing and how to get it. */
-  public record Missing(String reason) implements Result {}
+  public record Missing(@Override String reason) implements Absent {}
+
+  /** There is a card, but it has failed: now, or so often before that it is left alone. */
+  public record Failed(@Override String reason) implements Absent {}
 
   public static Result open(GpuOptions options) {
+    return open(options, Supervision.plain());
+  }
+
+  public static Result open(GpuOptions options, Supervision supervision) {
     Optional<String> library = options.libraries().driver();
     if (library.isEmpty()) {
       return new Missing(
@@ -27,12 +47,10 @@ public final class Gpus {
               + " LD_LIBRARY_PATH");
     }
     try {
-      Driver driver = new Driver(Driver.bind(library.get()));
-      return options
-          .card()
-          .pick(driver)
-          .map(device -> withCompiler(driver.open(device), options))
-          .orElseGet(() -> unusable("the one that Spark assigned is not visible"));
+      return Watchdog.run(
+          supervision,
+          () ->
+              withCard(new Driver(Driver.bind(library.get()), supervision), options, supervision));
     } catch (LinkageError e) {
       return new Missing(
           "the NVIDIA driver's library, %s, cannot be loaded. Reinstall the driver, and check that"
@@ -40,8 +58,24 @@ public final class Gpus {
               + " java.io.tmpdir allows executable files. The cause: "
               + e.getMessage());
     } catch (CudaException e) {
-      return unusable(String.valueOf(e.getMessage()));
+      return ERRORS_OF_SET_UP.contains(e.code())
+          ? unusable(String.valueOf(e.getMessage()))
+          : new Failed(String.valueOf(supervision.health().giveUp(e).getMessage()));
+    } catch (Declined e) {
+      return new Failed(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Result withCard(Driver driver, GpuOptions options, Supervision supervision) {
+    Optional<Integer> device = options.card().pick(driver);
+    if (device.isEmpty()) {
+      return unusable("the one that Spark assigned is not visible");
+    }
+    String label = driver.labelOf(device.get());
+    supervision.health().nameCard(label);
+    return supervision.isRetired().test(label)
+        ? new Failed("the " + label + " has had several faults")
+        : withCompiler(driver.open(device.get()), options);
   }
 
   private static Result unusable(String cause) {

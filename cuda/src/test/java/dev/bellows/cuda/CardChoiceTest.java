@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class CardChoiceTest {
   private final Driver driver =
-      StandIn.newDriver(Map.of("BELLOWS_STAND_IN_CARDS", "3"), api -> api);
+      StandIn.newDriver(Map.of("BELLOWS_STAND_IN_CARDS", "3"), Supervision.plain());
 
   @Test
   void executorsTakeTheCardsInTurn() {

@@ -5,7 +5,6 @@ import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import dev.bellows.cuda.driver.Card;
 import dev.bellows.cuda.driver.Driver;
-import dev.bellows.cuda.driver.DriverApi;
 import dev.bellows.cuda.driver.Nvrtc;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the stand-in driver and loads it into this JVM. */
@@ -43,13 +41,12 @@ public final class StandIn {
   }
 
   public static Card newCard(Map<String, String> settings) {
-    return newDriver(settings, api -> api).open(0);
+    return newDriver(settings, Supervision.plain()).open(0);
   }
 
-  /** The last argument may stand between Bellows and the stand-in. */
-  public static Driver newDriver(Map<String, String> settings, UnaryOperator<DriverApi> wrap) {
+  public static Driver newDriver(Map<String, String> settings, Supervision supervision) {
     String library = newDriver().toString();
-    return withSettings(settings, () -> new Driver(wrap.apply(Driver.bind(library))));
+    return withSettings(settings, () -> new Driver(Driver.bind(library), supervision));
   }
 
   public static CudaDevice newDevice(Card card) {

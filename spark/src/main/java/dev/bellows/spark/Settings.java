@@ -20,6 +20,10 @@ public final class Settings {
   public static final String MAX_OFFLOAD = "spark.bellows.gpu.maxOffload";
   public static final String MAX_GPU_MEMORY = "spark.bellows.gpu.maxMemory";
   public static final String LIBRARY_PATH = "spark.bellows.gpu.libraryPath";
+  public static final String ON_FATAL_ERROR = "spark.bellows.gpu.onFatalError";
+  public static final String FATAL_ERROR_DEPTH = "spark.bellows.gpu.fatalErrorDepth";
+  public static final String KERNEL_TIMEOUT = "spark.bellows.gpu.kernelTimeout";
+  public static final String FAULTS = "spark.bellows.gpu.faults";
   public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
 
   /** The sizes of batch that go to a GPU, where they are set. */
@@ -116,7 +120,7 @@ public final class Settings {
     }
   }
 
-  private static IllegalArgumentException invalid(String key, String text, String expected) {
+  public static IllegalArgumentException invalid(String key, String text, String expected) {
     return new IllegalArgumentException(key + " must be " + expected + ", not '" + text + "'");
   }
 }

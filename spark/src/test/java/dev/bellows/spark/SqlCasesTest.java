@@ -42,9 +42,11 @@ public class SqlCasesTest {
         .filter(test -> CHOSEN.matcher(test.getDisplayName()).find());
   }
 
-  protected boolean mustCount(String metric) { return true; }
+  protected boolean mustCount(String metric) {
+    return true;
+  }
 
- /** Any further demand on a plan that gave rows. */
+  /** Any further demand on a plan that gave rows. */
   protected void inspect(FinalPlan plan) {}
 
   private Stream<DynamicTest> casesOf(String file) {

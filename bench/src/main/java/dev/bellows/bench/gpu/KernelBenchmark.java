@@ -26,7 +26,7 @@ public final class KernelBenchmark {
     Gpus.Result gpu = Gpus.open(GpuOptions.defaults());
     if (gpu instanceof Gpus.Found found) {
       run(found.device(), Integer.parseInt(arguments[0]));
-    } else if (gpu instanceof Gpus.Missing missing) {
+    } else if (gpu instanceof Gpus.Absent missing) {
       System.err.println(missing.reason());
       System.exit(1);
     }

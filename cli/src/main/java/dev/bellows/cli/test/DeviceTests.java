@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 public record DeviceTests(
     Project project,
     Map<String, String> environment,
-    Pattern classes, boolean includesLong, @Nullable Sanitizer sanitizer) {
+    Pattern classes,
+    boolean includesLong,
+    @Nullable Sanitizer sanitizer) {
   public static final List<String> MODULES = List.of("cuda", "engine", "parquet", "spark");
 
   private static final int LEAST_CORES_FOR_PARALLEL = 8;
@@ -100,7 +102,8 @@ public record DeviceTests(
     }
     command.addAll(Programs.java(HEAP_MEBIBYTES, options, classPath(module), TestWorker.class));
     command.add(project.testClasses(module).toString());
-    command.add("gpu" + (includesLong ? "" : " & !long") + (sanitizer == null ? "" : " & !noSanitizer"));
+    command.add(
+        "gpu" + (includesLong ? "" : " & !long") + (sanitizer == null ? "" : " & !noSanitizer"));
     command.add(classes.pattern());
     // Whatever a test or a crash leaves behind lands beside the logs.
     ProcessBuilder process = new ProcessBuilder(command).directory(logFolder().toFile());

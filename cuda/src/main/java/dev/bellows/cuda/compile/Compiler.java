@@ -36,11 +36,11 @@ public final class Compiler {
   }
 
   /** Sources of equal shape are equal, but a shape is far cheaper to make. */
-  public Compilation get(String shape, Supplier<String> source) {
+  public Compilation get(String name, String shape, Supplier<String> source) {
     if (byShape.size() >= MAX_MODULES && !byShape.containsKey(shape)) {
       throw new Declined(Reason.MEMORY, "the card holds too many kernels");
     }
-    return byShape.computeIfAbsent(shape, key -> new Compilation(source));
+    return byShape.computeIfAbsent(shape, key -> new Compilation(name, source));
   }
 
   private byte[] compile(String source) {
@@ -51,11 +51,13 @@ public final class Compiler {
 
   /** One module, at any stage from its source to the card. */
   public final class Compilation {
+    private final String name;
     private final FutureTask<byte[]> cubin;
     private final AtomicBoolean queued = new AtomicBoolean();
     private volatile @Nullable Kernels loaded;
 
-    private Compilation(Supplier<String> source) {
+    private Compilation(String name, Supplier<String> source) {
+      this.name = name;
       cubin = new FutureTask<>(() -> Compiler.this.compile(source.get()));
     }
 
@@ -79,7 +81,7 @@ public final class Compiler {
 
     private synchronized Kernels load(byte[] image) {
       if (loaded == null) {
-        loaded = card.load(image);
+        loaded = card.load(name, image);
       }
       return loaded;
     }

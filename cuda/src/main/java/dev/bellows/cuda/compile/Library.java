@@ -19,7 +19,12 @@ public enum Library {
     return new Source()
         .add(Source.define("SORT_TILE", SORT_TILE))
         .include("library/common.cu")
-        .include("library/" + name().toLowerCase(Locale.ROOT) + ".cu")
+        .include("library/" + this + ".cu")
         .toString();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,14 +1,9 @@
 package dev.bellows.cuda.driver;
 
-import java.util.Set;
-
 /** A driver call failed. Its subclass says what a caller can do about it. */
 public sealed class CudaException extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final int OUT_OF_MEMORY = 2;
-  private static final Set<Integer> STICKY =
-      Set.of(214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911, 999);
-
   private final int code;
 
   private CudaException(int code, String message) {
@@ -16,8 +11,8 @@ public sealed class CudaException extends RuntimeException {
     this.code = code;
   }
 
-  static CudaException of(int code, String message) {
-    if (STICKY.contains(code)) {
+  public static CudaException of(int code, String message) {
+    if (StickyError.of(code).isPresent()) {
       return new Fatal(code, message);
     }
     return code == OUT_OF_MEMORY

@@ -20,6 +20,8 @@ public interface DriverApi extends Library {
 
   int cuDeviceGetName(byte[] name, int capacity, int device);
 
+  int cuDeviceGetUuid_v2(Pointer uuid, int device);
+
   int cuDeviceGetAttribute(int[] value, int attribute, int device);
 
   int cuDevicePrimaryCtxRetain(long[] context, int device);
@@ -33,6 +35,8 @@ public interface DriverApi extends Library {
   int cuMemFree_v2(long address);
 
   int cuMemAllocHost_v2(long[] address, long size);
+
+  int cuMemFreeHost(long address);
 
   int cuMemcpyHtoDAsync_v2(long target, long source, long size, long stream);
 

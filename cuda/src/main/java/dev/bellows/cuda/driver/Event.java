@@ -10,19 +10,19 @@ final class Event {
   Event(Card card) {
     this.card = card;
     long[] created = new long[1];
-    card.check("cuEventCreate", card.api.cuEventCreate(created, DISABLE_TIMING));
+    card.call("cuEventCreate", api -> api.cuEventCreate(created, DISABLE_TIMING));
     handle = created[0];
   }
 
   void record(long stream) {
-    card.check("cuEventRecord", card.api.cuEventRecord(handle, stream));
+    card.call("cuEventRecord", api -> api.cuEventRecord(handle, stream));
   }
 
   void holdBack(long stream) {
-    card.check("cuStreamWaitEvent", card.api.cuStreamWaitEvent(stream, handle, 0));
+    card.call("cuStreamWaitEvent", api -> api.cuStreamWaitEvent(stream, handle, 0));
   }
 
   void await() {
-    card.check("cuEventSynchronize", card.api.cuEventSynchronize(handle));
+    card.call("cuEventSynchronize", api -> api.cuEventSynchronize(handle));
   }
 }

@@ -6,13 +6,18 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The kernels of one module that is loaded on a card. Threads may share it. */
 public final class Kernels {
   private final Card card;
+  private final String moduleName;
   private final long module;
   private final Map<String, Kernel> byName = new ConcurrentHashMap<>();
 
-  /** An {@code extern "C"} kernel whose parameters are each 8 bytes wide. */
+  /**
+   * An {@code extern "C"} kernel whose parameters are each 8 bytes wide. Its name starts with its
+   * module's.
+   */
   public record Kernel(String name, long handle) {}
 
-  Kernels(Card card, long module) {
+  Kernels(Card card, String moduleName, long module) {
+    this.moduleName = moduleName;
     this.card = card;
     this.module = module;
   }
@@ -24,8 +29,7 @@ public final class Kernels {
   private Kernel find(String name) {
     card.makeCurrent();
     long[] handle = new long[1];
-    card.check(
-        "cuModuleGetFunction of " + name, card.api.cuModuleGetFunction(handle, module, name));
-    return new Kernel(name, handle[0]);
+    card.call("cuModuleGetFunction", api -> api.cuModuleGetFunction(handle, module, name));
+    return new Kernel(moduleName + "/" + name, handle[0]);
   }
 }

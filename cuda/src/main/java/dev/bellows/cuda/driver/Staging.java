@@ -28,7 +28,7 @@ public final class Staging {
     this.queue = queue;
     drained = new Event[] {new Event(card), new Event(card)};
     long[] allocated = new long[1];
-    card.check("cuMemAllocHost", card.api.cuMemAllocHost_v2(allocated, 2L * HALF));
+    card.call("cuMemAllocHost", api -> api.cuMemAllocHost_v2(allocated, 2L * HALF));
     address = allocated[0];
     memory = new Pointer(address).getByteBuffer(0, 2L * HALF);
   }
@@ -37,17 +37,17 @@ public final class Staging {
   public void upload(long target, int size, Consumer<ByteBuffer> fill) {
     int offset = reserve(size);
     fill.accept(view(offset, size));
-    card.check(
+    card.call(
         "cuMemcpyHtoDAsync",
-        card.api.cuMemcpyHtoDAsync_v2(target, address + offset, size, queue.stream));
+        api -> api.cuMemcpyHtoDAsync_v2(target, address + offset, size, queue.stream));
   }
 
   /** The buffer holds the bytes once the queue has synchronised, until the next copy. */
   public ByteBuffer download(long source, int size) {
     int offset = reserve(size);
-    card.check(
+    card.call(
         "cuMemcpyDtoHAsync",
-        card.api.cuMemcpyDtoHAsync_v2(address + offset, source, size, queue.stream));
+        api -> api.cuMemcpyDtoHAsync_v2(address + offset, source, size, queue.stream));
     return view(offset, size);
   }
 
@@ -69,5 +69,10 @@ public final class Staging {
 
   private ByteBuffer view(int offset, int size) {
     return memory.slice(offset, size).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Its copies must be over, and it must never be used again. */
+  public void free() {
+    card.call("cuMemFreeHost", api -> api.cuMemFreeHost(address));
   }
 }

@@ -3,8 +3,11 @@ package dev.bellows.cuda.driver;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import dev.bellows.cuda.driver.Kernels.Kernel;
+import dev.bellows.kernel.device.Declined;
+import dev.bellows.kernel.device.Reason;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Set;
 
 /**
  * A stream of its own, never the default one, and the pinned memory that its copies pass through.
@@ -17,7 +20,6 @@ public final class WorkQueue {
   /** What every GPU allows a kernel's parameters. */
   public static final int MAX_PARAMETER_WORDS = 512;
 
-  private static final int NON_BLOCKING = 1;
   private static final long[] NO_STRUCT = {};
 
   /** The work that was queued before some moment. Any thread may wait for it. */
@@ -36,6 +38,7 @@ public final class WorkQueue {
   final long stream;
   private final Card card;
   private final Staging staging;
+  private final Set<String> unconfirmedKernels;
 
   /** Serves every mark. Waiting for a later recording than a mark's own is only more careful. */
   private final Event progress;
@@ -49,12 +52,10 @@ public final class WorkQueue {
 
   public WorkQueue(Card card) {
     this.card = card;
-    card.makeCurrent();
-    staging = new Staging(card, this);
-    long[] created = new long[1];
-    card.check("cuStreamCreate", card.api.cuStreamCreate(created, NON_BLOCKING));
-    stream = created[0];
+    stream = card.newStream();
     progress = new Event(card);
+    staging = new Staging(card, this);
+    unconfirmedKernels = card.supervision().health().newKernelList();
   }
 
   public Staging staging() {
@@ -67,6 +68,10 @@ public final class WorkQueue {
 
   /** The kernel's first parameter is a struct of these words, if there are any. */
   public void launch(Kernel kernel, int blocks, long[] struct, long... arguments) {
+    if (card.isBanned(kernel)) {
+      throw new Declined(Reason.UNSUPPORTED, kernel.name() + " has been at several faults");
+    }
+    unconfirmedKernels.add(kernel.name());
     long words = Pointer.nativeValue(parameters) + 8L * MAX_PARAMETER_WORDS;
     parameterBytes.clear();
     if (struct.length > 0) {
@@ -76,25 +81,31 @@ public final class WorkQueue {
       parameterBytes.putLong(words + 8L * (struct.length + i));
     }
     parameterBytes.position(8 * MAX_PARAMETER_WORDS).asLongBuffer().put(struct).put(arguments);
-    int code =
-        card.api.cuLaunchKernel(
-            kernel.handle(), blocks, 1, 1, BLOCK_SIZE, 1, 1, 0, stream, parameters, 0);
-    if (code != 0) {
-      card.check("cuLaunchKernel of " + kernel.name(), code);
-    }
+    card.driver()
+        .call(
+            "cuLaunchKernel",
+            kernel.name(),
+            api ->
+                api.cuLaunchKernel(
+                    kernel.handle(), blocks, 1, 1, BLOCK_SIZE, 1, 1, 0, stream, parameters, 0));
   }
 
   public void fill(long target, int everyByte, long size) {
     if (size > 0) {
-      card.check(
-          "cuMemsetD8Async", card.api.cuMemsetD8Async(target, (byte) everyByte, size, stream));
+      card.call(
+          "cuMemsetD8Async", api -> api.cuMemsetD8Async(target, (byte) everyByte, size, stream));
     }
   }
 
   public void copy(long target, long source, long size) {
     if (size > 0) {
-      card.check("cuMemcpyDtoDAsync", card.api.cuMemcpyDtoDAsync_v2(target, source, size, stream));
+      card.call("cuMemcpyDtoDAsync", api -> api.cuMemcpyDtoDAsync_v2(target, source, size, stream));
     }
+  }
+
+  /** The work that the last synchronisation waited for, which needs no event. */
+  public Mark finishedWork() {
+    return new Mark(this, synchronizations - 1);
   }
 
   public Mark mark() {
@@ -112,8 +123,9 @@ public final class WorkQueue {
   /** Waits for all queued work. A kernel's fault surfaces here at the latest. */
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the queue's one user writes.
   public void synchronize() {
-    card.check("cuStreamSynchronize", card.api.cuStreamSynchronize(stream));
+    card.call("cuStreamSynchronize", api -> api.cuStreamSynchronize(stream));
     synchronizations++;
+    unconfirmedKernels.clear();
     staging.clear();
   }
 }

@@ -55,4 +55,11 @@ public final class Admission {
     }
     throw new Declined(Reason.WAITING, "the card is busy");
   }
+
+  /** Frees the pinned memory of the queues that no job has. */
+  public synchronized void trim() {
+    while (!idle.isEmpty()) {
+      idle.pop().staging().free();
+    }
+  }
 }

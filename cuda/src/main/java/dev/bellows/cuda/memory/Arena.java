@@ -66,6 +66,11 @@ public final class Arena {
     }
   }
 
+  /** Frees all, with no call that could fail. The queue has just synchronised. */
+  public void close() {
+    pool.give(handOver(), queue.finishedWork());
+  }
+
   /** Passes on the duty to free what is left. */
   List<Slab> handOver() {
     List<Slab> handed = slabs;
@@ -81,8 +86,7 @@ public final class Arena {
       slab = pool.take(size, queue);
     }
     if (slab.isEmpty()) {
-      // An earlier fault can surface as a failed allocation, and this tells the two apart.
-      queue.synchronize();
+
       throw new Declined(Reason.MEMORY, "the card has no room for " + size + " more bytes");
     }
     slabs.add(slab.get());

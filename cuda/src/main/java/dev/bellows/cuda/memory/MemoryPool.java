@@ -55,6 +55,9 @@ public final class MemoryPool {
 
   /** Empty if there is no room, even with every free slab given back to the driver. */
   synchronized Optional<Slab> take(long size, WorkQueue queue) {
+    if (exact) {
+      trim();
+    }
     Map.Entry<Long, Deque<Free>> fit = exact ? null : bySize.ceilingEntry(size);
     Optional<Slab> slab =
         fit != null && fit.getKey() <= size + size / 2
@@ -73,24 +76,24 @@ public final class MemoryPool {
       bySize.computeIfAbsent(slab.size(), key -> new ArrayDeque<>()).push(new Free(slab, lastUse));
       lentBytes -= slab.size();
     }
-    if (exact) {
-      trim();
-    }
   }
 
   /** Gives every free slab back to the driver. */
   public synchronized void trim() {
     while (!bySize.isEmpty()) {
-      for (Free free : bySize.pollFirstEntry().getValue()) {
-        free.lastUse.await();
-        card.free(free.slab.address());
-        heldBytes -= free.slab.size();
-      }
+      Deque<Free> ofOneSize = bySize.firstEntry().getValue();
+      ofOneSize.element().lastUse.await();
+      card.free(ofOneSize.element().slab.address());
+      heldBytes -= pop(ofOneSize).size();
     }
   }
 
   private Slab reuse(Deque<Free> ofOneSize, WorkQueue queue) {
     queue.waitFor(ofOneSize.element().lastUse);
+    return pop(ofOneSize);
+  }
+
+  private Slab pop(Deque<Free> ofOneSize) {
     Slab slab = ofOneSize.pop().slab;
     if (ofOneSize.isEmpty()) {
       bySize.remove(slab.size());
@@ -107,6 +110,7 @@ public final class MemoryPool {
       heldBytes += size;
       return Optional.of(slab);
     } catch (CudaException.OutOfMemory e) {
+      card.confirmSound();
       return Optional.empty();
     }
   }

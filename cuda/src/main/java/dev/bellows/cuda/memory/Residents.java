@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,17 @@ public final class Residents {
     }
     found.users++;
     return found;
+  }
+
+  /** What the pool has lent, apart from idle residents. */
+  public synchronized long bytesOfOthers() {
+    return pool.lentBytes()
+        - all.stream()
+            .filter(one -> one.users == 0)
+            .flatMap(one -> Stream.ofNullable(one.contents))
+            .flatMap(contents -> contents.slabs.stream())
+            .mapToLong(Slab::size)
+            .sum();
   }
 
   /** Drops all that are idle. */

@@ -34,7 +34,9 @@ public final class CudaStep implements Device.Step {
       return new CudaStep(layout, null);
     }
     StepSource source = new StepSource(layout);
-    return new CudaStep(layout, compiler.get(source.shape(), source::text));
+    String shape = source.shape();
+    return new CudaStep(
+        layout, compiler.get("step-" + Integer.toHexString(shape.hashCode()), shape, source::text));
   }
 
   @Override

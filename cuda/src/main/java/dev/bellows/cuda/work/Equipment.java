@@ -9,6 +9,6 @@ import dev.bellows.cuda.memory.Residents;
 public record Equipment(
     int multiprocessors, MemoryPool pool, Residents residents, Compiler compiler) {
   public Compiler.Compilation module(Library library) {
-    return compiler.get(library.name(), library::source);
+    return compiler.get(library.toString(), library.name(), library::source);
   }
 }

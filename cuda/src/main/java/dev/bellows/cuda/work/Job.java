@@ -29,6 +29,7 @@ public final class Job {
   private final Equipment equipment;
   private final WorkQueue queue;
   private final List<Resident> leases = new ArrayList<>();
+  private final List<Arena> arenas = new ArrayList<>();
   private Arena arena;
 
   /** A word that kernels set to give up, or 0 if none has been handed out since the last read. */
@@ -175,15 +176,14 @@ public final class Job {
       return resident.get(type, queue, arena, () -> trimmed(build.get(), buffers));
     } finally {
       unfinished = 0;
-      arena.keepOnly();
       arena = own;
     }
   }
 
-  /** Waits for the job's work, and frees its memory. */
+  /** Waits for the job's work, and frees its memory. It may be called again if it fails. */
   public void finish() {
     queue.synchronize();
-    arena.keepOnly();
+    arenas.forEach(Arena::close);
     leases.forEach(Resident::close);
   }
 
@@ -193,7 +193,9 @@ public final class Job {
   }
 
   private Arena newArena() {
-    return new Arena(equipment.pool(), queue, equipment.residents()::spill);
+    Arena created = new Arena(equipment.pool(), queue, equipment.residents()::spill);
+    arenas.add(created);
+    return created;
   }
 
   private ByteBuffer fetch(long address, int size) {

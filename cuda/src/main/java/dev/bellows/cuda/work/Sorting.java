@@ -35,7 +35,7 @@ public final class Sorting {
   private Sorting(Job job, int rows) {
     this.job = job;
     this.rows = rows;
-    tiles = (rows + Library.SORT_TILE - 1) / Library.SORT_TILE;
+    tiles = (rows + Library.SORT_TILE - 1L) / Library.SORT_TILE;
     counts = job.allocate(4 * DIGITS * tiles);
     words = job.allocate(8L * rows);
     spareWords = job.allocate(8L * rows);

@@ -70,6 +70,13 @@ class HeadersTest {
             code -> assertThat(CudaException.of(code, "")).isInstanceOf(CudaException.Fatal.class));
   }
 
+  @Test
+  void theStickyErrorsHaveTheHeadersNamesAndCodes() throws IOException {
+    String header = Files.readString(Tools.inCudaHome("cuda.h")).replaceAll(" +", " ");
+    assertThat(StickyError.values())
+        .allMatch(error -> header.contains(error.driverName() + " = " + error.code));
+  }
+
   private static String includeFolder() {
     return Tools.inCudaHome("cuda.h").resolveSibling("").toString();
   }

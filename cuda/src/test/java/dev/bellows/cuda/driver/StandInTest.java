@@ -56,8 +56,8 @@ class StandInTest {
   }
 
   private final Card card = StandIn.newCard(Map.of("BELLOWS_STAND_IN_MEMORY", "1m"));
-  private final DriverApi api = card.api;
-  private final Kernels kernels = card.load(StandIn.compiler().compile(SOURCE, 80));
+  private final DriverApi api = card.driver().api;
+  private final Kernels kernels = card.load("test", StandIn.compiler().compile(SOURCE, 80));
   private final WorkQueue queue = new WorkQueue(card);
 
   @ParameterizedTest

@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.cuda.CudaDevice;
 import dev.bellows.cuda.StandIn;
-import dev.bellows.cuda.driver.DriverApi;
+import dev.bellows.cuda.Supervision;
+import dev.bellows.cuda.driver.Interceptor;
 import dev.bellows.cuda.work.Job;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
@@ -72,18 +71,10 @@ class OrderingTest {
   }
 
   private static CudaDevice device(boolean waits) {
+    Interceptor interceptor =
+        (function, kernel, real) ->
+            !waits && function.equals("cuStreamWaitEvent") ? 0 : real.getAsInt();
     return StandIn.newDevice(
-        StandIn.newDriver(Map.of(), api -> waits ? api : withoutWaits(api)).open(0));
-  }
-
-  private static DriverApi withoutWaits(DriverApi api) {
-    InvocationHandler handler =
-        (proxy, method, arguments) ->
-            method.getName().equals("cuStreamWaitEvent")
-                ? (Object) 0
-                : method.invoke(api, arguments);
-    return (DriverApi)
-        Proxy.newProxyInstance(
-            DriverApi.class.getClassLoader(), new Class<?>[] {DriverApi.class}, handler);
+        StandIn.newDriver(Map.of(), Supervision.plain().through(interceptor)).open(0));
   }
 }

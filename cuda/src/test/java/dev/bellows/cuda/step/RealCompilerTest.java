@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bellows.cuda.Tools;
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Nvrtc;
+import dev.bellows.cuda.fault.Traps;
 import dev.bellows.kernel.device.StepPlan;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +35,11 @@ class RealCompilerTest {
     assertCompiles(module.source());
     Nvrtc compiler = Tools.realNvrtc();
     assertThat(compiler.compile(module.source(), compiler.architectures()[0])).isNotEmpty();
+  }
+
+  @Test
+  void theTrapsCompile() {
+    assertCompiles(Traps.SOURCE);
   }
 
   private static void assertCompiles(String source) {

@@ -1,7 +1,9 @@
 package dev.bellows.spark.gpu;
 
+import dev.bellows.spark.interop.Questions;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 
@@ -10,11 +12,24 @@ import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
  * turn.
  */
 public final class CardTurns extends SparkListener {
+  private static final Questions.Question<String[], Integer> TURN =
+      new Questions.Question<>("turn", String[].class, Integer.class);
+
   private record Seat(String host, int turn) {}
 
   private final Map<String, Seat> byExecutor = new HashMap<>();
 
-  public synchronized int take(String host, String executor) {
+  public CardTurns(Questions questions) {
+    questions.answer(TURN, hostAndExecutor -> take(hostAndExecutor[0], hostAndExecutor[1]));
+  }
+
+  /** Without an answer any card will do; they may only be less evenly used. */
+  static int ask(PluginContext plugin) {
+    return TURN.ask(plugin, new String[] {Questions.host(), plugin.executorID()})
+        .orElse(plugin.executorID().hashCode());
+  }
+
+  synchronized int take(String host, String executor) {
     int turn = 0;
     while (byExecutor.containsValue(new Seat(host, turn))) {
       turn++;

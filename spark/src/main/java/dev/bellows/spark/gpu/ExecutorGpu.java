@@ -6,13 +6,16 @@ import dev.bellows.cuda.GpuOptions;
 import dev.bellows.cuda.Gpus;
 import dev.bellows.cuda.Gpus.Found;
 import dev.bellows.cuda.Gpus.Missing;
+import dev.bellows.cuda.Supervision;
 import dev.bellows.engine.compute.Failure;
 import dev.bellows.engine.offload.Policy;
 import dev.bellows.engine.offload.Threshold;
 import dev.bellows.engine.offload.ThresholdFile;
 import dev.bellows.spark.Settings;
+import dev.bellows.spark.fault.ExecutorFaults;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,13 +24,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/**
- * This process's GPU. It is opened and checked once, in the background unless a task insists on it.
- */
+/** This process's GPU. It is opened and checked once, in the background. */
 public final class ExecutorGpu {
   private static final Logger LOG = LoggerFactory.getLogger(ExecutorGpu.class);
 
-  private static volatile ExecutorGpu current = new ExecutorGpu(GpuOptions.defaults());
+  private static volatile ExecutorGpu current =
+      new ExecutorGpu(GpuOptions.defaults(), Optional.empty(), null);
 
   /** A card that has passed its self-check, or else what is missing, if anything is. */
   private record Outcome(@Nullable CudaDevice device, @Nullable String missing) {}
@@ -36,9 +38,13 @@ public final class ExecutorGpu {
   private final boolean hasDriver;
   private final FutureTask<Outcome> opening = new FutureTask<>(this::open);
   private final AtomicBoolean started = new AtomicBoolean();
-  private volatile Optional<ThresholdFile> thresholds = Optional.empty();
+  private final Optional<ThresholdFile> thresholds;
+  private final @Nullable ExecutorFaults faults;
 
-  private ExecutorGpu(GpuOptions options) {
+  private ExecutorGpu(
+      GpuOptions options, Optional<ThresholdFile> thresholds, @Nullable ExecutorFaults faults) {
+    this.thresholds = thresholds;
+    this.faults = faults;
     this.options = options;
     hasDriver = options.libraries().driver().isPresent();
   }
@@ -55,22 +61,17 @@ public final class ExecutorGpu {
     return current.device().isPresent();
   }
 
-  /**
-   * In local mode a process may run one application after another, and keeps its card if it can.
-   */
-  public static synchronized ExecutorGpu configure(
-      GpuOptions options, Optional<ThresholdFile> thresholds) {
-    if (!current.started.get() || !options.on(current.options.card()).equals(current.options)) {
-      current = new ExecutorGpu(options);
-    }
-    current.thresholds = thresholds;
-    return current;
+  /** In local mode a process may run one application after another. */
+  static ExecutorGpu configure(
+      GpuOptions options, Optional<ThresholdFile> thresholds, @Nullable ExecutorFaults faults) {
+    ExecutorGpu gpu = new ExecutorGpu(options, thresholds, faults);
+    current = gpu;
+    return gpu;
   }
 
   /** With {@code forced} it waits, and fails, naming what is missing, if there is no GPU. */
-  public void start(boolean forced) {
-    if (forced || !hasDriver) {
-      started.set(true);
+  void start(boolean forced) {
+    if (!hasDriver) {
       opening.run();
     } else if (!started.getAndSet(true)) {
       Background.newThread("bellows-gpu-start", opening).start();
@@ -83,9 +84,18 @@ public final class ExecutorGpu {
 
   /** Empty until it has started, and once it has failed. */
   public Optional<CudaDevice> device() {
-    return opening.isDone()
-        ? Optional.ofNullable(outcome().device).filter(device -> device.failure().isEmpty())
-        : Optional.empty();
+    return startedDevice().filter(device -> device.failure().isEmpty());
+  }
+
+  /** Even if it has failed. */
+  Optional<CudaDevice> startedDevice() {
+    return opening.isDone() ? Optional.ofNullable(outcome().device) : Optional.empty();
+  }
+
+  void ban(Set<String> kernels) {
+    if (faults != null && !kernels.isEmpty()) {
+      faults.ban(kernels);
+    }
   }
 
   boolean isStarting() {
@@ -115,27 +125,41 @@ public final class ExecutorGpu {
     } catch (InterruptedException e) {
       throw Failure.rethrow(e);
     } catch (ExecutionException e) {
-      return new Outcome(null, "the GPU did not start: " + e.getCause());
+      throw new IllegalStateException(e.getCause());
     }
   }
 
   private Outcome open() {
-    Gpus.Result result = Gpus.open(options);
-    if (result instanceof Missing missing) {
-      LOG.atLevel(hasDriver ? Level.WARN : Level.DEBUG)
-          .log("Bellows uses no GPU: {}", missing.reason());
-      return new Outcome(null, missing.reason());
+    try {
+      Gpus.Result result =
+          Gpus.open(
+              options, faults == null || !hasDriver ? Supervision.plain() : faults.supervise());
+      if (result instanceof Gpus.Absent absent) {
+        LOG.atLevel(hasDriver ? Level.WARN : Level.DEBUG)
+            .log("Bellows uses no GPU: {}", absent.reason());
+        return new Outcome(null, absent instanceof Missing ? absent.reason() : null);
+      }
+      return new Outcome(checked(((Found) result).device()), null);
+    } catch (RuntimeException | LinkageError e) {
+      LOG.error("The GPU did not start, so this executor will not use it", e);
+      return new Outcome(null, null);
     }
-    CudaDevice device = ((Found) result).device();
+  }
+
+  private @Nullable CudaDevice checked(CudaDevice device) {
     List<String> problems = SelfCheck.problems(device);
     if (!problems.isEmpty()) {
       LOG.error(
           "THE {} FAILED BELLOWS'S SELF-CHECK, and this executor will not use it: {}",
           device.name(),
           problems);
-      return new Outcome(null, null);
+      device.close();
+      return null;
     }
     LOG.info("Bellows uses the {}: {}", device.name(), device.rates());
-    return new Outcome(device, null);
+    if (faults != null) {
+      faults.onCardReady(device);
+    }
+    return device;
   }
 }

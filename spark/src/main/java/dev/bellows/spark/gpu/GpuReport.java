@@ -4,6 +4,7 @@ import dev.bellows.cuda.CardChoice;
 import dev.bellows.cuda.CudaDevice;
 import dev.bellows.cuda.GpuOptions;
 import dev.bellows.cuda.Gpus;
+import dev.bellows.cuda.Supervision;
 import dev.bellows.cuda.driver.CudaException;
 import dev.bellows.cuda.driver.Driver;
 import dev.bellows.cuda.driver.Libraries;
@@ -34,7 +35,7 @@ public final class GpuReport {
   /** For the first card, with the least input that pays for a simple query. */
   public static String thresholdLine() {
     Gpus.Result result = Gpus.open(GpuOptions.defaults());
-    if (result instanceof Gpus.Missing missing) {
+    if (result instanceof Gpus.Absent missing) {
       throw new IllegalStateException("There is nothing to calibrate: " + missing.reason());
     }
     Policy policy = new Policy(((Gpus.Found) result).device(), false, null, null);
@@ -48,7 +49,9 @@ public final class GpuReport {
   private int describeDriver() {
     try {
       Optional<Driver> found =
-          Libraries.ofThisProcess().driver().map(library -> new Driver(Driver.bind(library)));
+          Libraries.ofThisProcess()
+              .driver()
+              .map(library -> new Driver(Driver.bind(library), Supervision.plain()));
       found.ifPresent(
           driver ->
               add(
@@ -63,7 +66,7 @@ public final class GpuReport {
 
   private void describeCard(int index) {
     Gpus.Result result = Gpus.open(GpuOptions.defaults().on(CardChoice.inTurn(() -> index)));
-    if (result instanceof Gpus.Missing missing) {
+    if (result instanceof Gpus.Absent missing) {
       add("GPU", "none, so Bellows runs on the CPU: " + missing.reason());
       return;
     }

@@ -4,6 +4,7 @@ import dev.bellows.cuda.CardChoice;
 import dev.bellows.cuda.GpuOptions;
 import dev.bellows.engine.offload.ThresholdFile;
 import dev.bellows.spark.Settings;
+import dev.bellows.spark.fault.ExecutorFaults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ public final class GpuSetup {
     if (Settings.device(conf) == Settings.DeviceChoice.GPU
         && isLocal
         && options.libraries().driver().isEmpty()) {
-      ExecutorGpu.configure(options, Optional.empty()).start(true);
+      ExecutorGpu.configure(options, Optional.empty(), null).start(true);
     }
     String named = conf.get(Settings.THRESHOLDS, "").strip();
     Optional<Path> file = named.isEmpty() ? defaultFile(environment) : Optional.of(Path.of(named));
@@ -50,22 +51,16 @@ public final class GpuSetup {
     }
   }
 
-  public static void onExecutor(PluginContext plugin, Map<String, String> fromDriver) {
+  static ExecutorGpu onExecutor(
+      PluginContext plugin, Map<String, String> fromDriver, ExecutorFaults faults) {
     SparkConf conf = plugin.conf();
     GpuOptions options = optionsIn(conf).on(cardOf(plugin));
-    ExecutorGpu gpu = ExecutorGpu.configure(options, thresholdsIn(fromDriver));
+    ExecutorGpu gpu = ExecutorGpu.configure(options, thresholdsIn(fromDriver), faults);
     Settings.DeviceChoice choice = Settings.device(conf);
     if (choice != Settings.DeviceChoice.CPU) {
       gpu.start(choice == Settings.DeviceChoice.GPU);
     }
-  }
-
-  /**
-   * Answers an executor's question. Messages are of the JDK's types, which any class loader knows.
-   */
-  public static Object answer(Object message, CardTurns turns) {
-    String[] hostAndExecutor = (String[]) message;
-    return turns.take(hostAndExecutor[0], hostAndExecutor[1]);
+    return gpu;
   }
 
   private static GpuOptions optionsIn(SparkConf conf) {
@@ -83,16 +78,7 @@ public final class GpuSetup {
     if (assigned != null && assigned.addresses().length > 0) {
       return CardChoice.assigned(assigned.addresses()[0], System.getenv("CUDA_VISIBLE_DEVICES"));
     }
-    return CardChoice.inTurn(() -> askForTurn(plugin));
-  }
-
-  private static int askForTurn(PluginContext plugin) {
-    try {
-      return (Integer) plugin.ask(new String[] {plugin.hostname(), plugin.executorID()});
-    } catch (Exception e) {
-      // Any card will do; they may only be less evenly used.
-      return plugin.executorID().hashCode();
-    }
+    return CardChoice.inTurn(() -> CardTurns.ask(plugin));
   }
 
   private static Optional<ThresholdFile> thresholdsIn(Map<String, String> message) {

@@ -7,11 +7,13 @@ import dev.bellows.engine.offload.Threshold;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.device.Reason;
 import dev.bellows.spark.Settings;
+import dev.bellows.spark.fault.DriverFaults;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -31,6 +33,7 @@ public record Placement(
     Settings.DeviceChoice choice,
     @Nullable Threshold minimum,
     @Nullable Threshold maximum,
+    Set<String> bannedKernels,
     List<SQLMetric> metrics)
     implements Meter, Serializable {
   private static final AtomicLong NEXT_ID = new AtomicLong();
@@ -75,6 +78,7 @@ public record Placement(
         Settings.device(conf),
         range.minimum(),
         range.maximum(),
+        DriverFaults.bannedKernels(),
         metrics);
   }
 
@@ -96,6 +100,7 @@ public record Placement(
       return Offload.none(Reason.ABSENT, meter, scope);
     }
     ExecutorGpu gpu = ExecutorGpu.get();
+    gpu.ban(bannedKernels);
     boolean forced = choice == Settings.DeviceChoice.GPU;
     Optional<Policy> policy = gpu.policy(forced, minimum, maximum);
     return policy.isPresent()

@@ -52,6 +52,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -77,17 +78,20 @@ public final class SelfCheck {
 
   private final TaskScope scope = new UnboundedScope();
   private final Batch sample = sample();
+  private final BooleanSupplier metABan;
 
   /** A way from the sample to some rows. Unless the flag is set, their order is left open. */
   private record Family(String name, boolean ordered, Function<Offload, Operator> run) {}
 
-  private SelfCheck() {}
+  private SelfCheck(BooleanSupplier metABan) {
+    this.metABan = metABan;
+  }
 
   /** Loads the card's kernels too. Empty if all is well. */
   public static List<String> problems(CudaDevice device) {
     try {
       device.loadLibrary();
-      List<String> problems = problems((Device) device);
+      List<String> problems = problems(device, device.card()::hasRefusedAKernel);
       device.rates();
       return problems;
     } catch (RuntimeException e) {
@@ -95,8 +99,9 @@ public final class SelfCheck {
     }
   }
 
-  static List<String> problems(Device device) {
-    SelfCheck check = new SelfCheck();
+  /** A family that has a banned kernel is checked as far as it runs. */
+  static List<String> problems(Device device, BooleanSupplier metABan) {
+    SelfCheck check = new SelfCheck(metABan);
     return check.families().flatMap(family -> check.problemWith(family, device).stream()).toList();
   }
 
@@ -104,6 +109,10 @@ public final class SelfCheck {
     return Stream.of(
         new Family("Parquet pages", true, offload -> offload.read(new SamplePages(sample))),
         new Family("filter and project", true, offload -> offload.apply(rows(), projection())),
+        new Family(
+            "dictionary groups",
+            false,
+            offload -> offload.apply(offload.read(new SamplePages(sample)), sumByString())),
         new Family("few groups", false, offload -> offload.apply(rows(), aggregate(1))),
         new Family("many groups", false, offload -> offload.apply(rows(), aggregate(0))),
         new Family("join", false, offload -> ShuffledJoin.create(rows(), rows(), join(), offload)),
@@ -120,6 +129,9 @@ public final class SelfCheck {
     List<List<Object>> actual = cells(family.run.apply(Offload.to(policy, family, meter, scope)));
     List<List<Object>> expected =
         cells(family.run.apply(Offload.none(Reason.ABSENT, Meter.NONE, scope)));
+    if (metABan.getAsBoolean()) {
+      onCpu.remove(Reason.UNSUPPORTED);
+    }
     if (!onCpu.isEmpty()) {
       return Optional.of(family.name + " did not run on the card: " + onCpu);
     }
@@ -169,6 +181,18 @@ public final class SelfCheck {
         new ComputeStage.Plan(
             TYPES.size(), List.of(), columns, plan, false, ComputeStage.Errors.NONE),
         scope);
+  }
+
+  private Stage sumByString() {
+    AggregatePlan plan =
+        new AggregatePlan(
+            List.of(Type.BYTES),
+            List.of(
+                new Reduction(Kind.SUM_WRAPPING, 1, Type.INT64, 0),
+                new Reduction(Kind.SUM_DECIMAL, 1, Type.WIDE_DECIMAL, 38)));
+    List<Formula> columns = List.of(Formula.column(1, Type.BYTES), Formula.column(0, Type.INT64));
+    return new ComputeStage(
+        new ComputeStage.Plan(2, List.of(), columns, plan, true, ComputeStage.Errors.NONE), scope);
   }
 
   private static JoinPlan join() {
@@ -229,7 +253,7 @@ public final class SelfCheck {
         table.column(0).appendNull();
         table.column(1).appendNull();
       } else {
-        table.column(0).appendWord((random.nextLong(ROWS) - ROWS / 2) << random.nextInt(2) * 32);
+        table.column(0).appendWord((random.nextLong(ROWS) - ROWS / 2) << (random.nextInt(2) * 32));
         table.column(1).appendBytes(text, 0, text.length);
       }
       table.column(2).appendWord(Double.doubleToLongBits(random.nextDouble(-1e3, 1e3)));

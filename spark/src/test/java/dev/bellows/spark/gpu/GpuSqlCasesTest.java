@@ -24,10 +24,12 @@ class GpuSqlCasesTest extends SqlCasesTest {
   }
 
   /** The card may have room where the task has none. */
-@Override
-protected boolean mustCount(String metric) { return !metric.equals("spillSize"); }
+  @Override
+  protected boolean mustCount(String metric) {
+    return !metric.equals("spillSize");
+  }
 
-/** The rest have no rows, or only expressions with no kernel. */
+  /** The rest have no rows, or only expressions with no kernel. */
   @AfterAll
   static void nearlyAllUsedTheCard() {
     assertThat(plansOnTheGpu).isGreaterThanOrEqualTo(plans * 9 / 10);

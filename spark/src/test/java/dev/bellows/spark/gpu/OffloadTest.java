@@ -76,9 +76,9 @@ class OffloadTest {
   void sparksRowsBecomeColumnsOnTheCard() {
     FinalPlan plan =
         run(
-            "SELECT string1, wide1, max(r) FROM (SELECT *, rank() OVER (PARTITION BY byte1 ORDER BY id) r FROM edges) GROUP BY 1, 2",
+            "SELECT string1, wide1, double1, rank() OVER (PARTITION BY byte1 ORDER BY id) r FROM edges SORT BY r",
             Map.of());
-    assertThat(plan.metric("BellowsHashAggregate", "gpuRows")).as("%s", plan).isGreaterThan(9000);
+    assertThat(plan.metric("BellowsSort", "gpuRows")).as("%s", plan).isEqualTo(2 * 9000);
   }
 
   private static FinalPlan run(String query, Map<String, String> settings) {

@@ -46,7 +46,8 @@ class SelfCheckTest {
               }
               return result -> result;
             });
-    assertThat(SelfCheck.problems(faulty)).contains(family + " gave other results than the CPU");
+    assertThat(SelfCheck.problems(faulty, () -> false))
+        .contains(family + " gave other results than the CPU");
   }
 
   private static Work losingARow(Work work, String operation) {
