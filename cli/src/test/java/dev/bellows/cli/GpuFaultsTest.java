@@ -46,7 +46,7 @@ class GpuFaultsTest {
   })
   void aCallFailsInMidQuery(String function, String policy) throws Exception {
     String rule =
-        "'%s': {'executor': 0, 'nthCall': 40, 'injectionType': 2, 'substituteReturnCode': 700}"
+        "'%s': {'executor': 0, 'nthCall': 12, 'injectionType': 2, 'substituteReturnCode': 700}"
             .formatted(function);
     assertSurvives(rule, policy, "700, CUDA_ERROR_ILLEGAL_ADDRESS");
   }
@@ -56,7 +56,7 @@ class GpuFaultsTest {
   @ValueSource(strings = {"exit", "cpu"})
   void aKernelNeverReturns(String policy) throws Exception {
     assertSurvives(
-        "'cuStreamSynchronize': {'executor': 0, 'nthCall': 40, 'delayMillis': 3600000}",
+        "'cuStreamSynchronize': {'executor': 0, 'nthCall': 12, 'delayMillis': 3600000}",
         policy,
         "has not returned");
   }
