@@ -25,6 +25,21 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- At run time these come from the plugin's jar, which stock Spark must not see. -->
     <dependency>
       <groupId>dev.bellows</groupId>
@@ -77,7 +92,7 @@
                   <artifactId>spark-sql_2.13</artifactId>
                   <version>${spark.version}</version>
                   <classifier>tests</classifier>
-                  <includes>tpch/*.sql</includes>
+                  <includes>tpch/*.sql,tpcds/*.sql</includes>
                   <outputDirectory>${project.build.outputDirectory}</outputDirectory>
                 </artifactItem>
               </artifactItems>

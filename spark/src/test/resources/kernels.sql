@@ -124,3 +124,46 @@ length(substring(string1, -3, 2))
 -- patterns
 -- for: pattern = % | %% | a% | %b | %é% | a%b | a%a | %a%b% | ab%ab%c | %😀%😀 | 日%語 | a%%b | %1%é%
 string1 LIKE '$pattern'
+
+-- calendar
+-- for: day = date1 | date_add(date1, int1 % 90000000)
+dayofyear($day)
+weekofyear($day)
+last_day($day)
+add_months($day, short1)
+add_months($day, int1)
+trunc($day, 'week')
+trunc($day, 'MM')
+trunc($day, 'quarter')
+trunc($day, 'year')
+unix_date($day)
+
+-- timestamps in a fixed zone
+hour(timestamp1)
+minute(timestamp1)
+second(timestamp1)
+date(timestamp1)
+timestamp(date1)
+bigint(timestamp1)
+timestamp(long1)
+unix_timestamp(timestamp1)
+unix_millis(timestamp1)
+timestamp_seconds(long1)
+timestamp_millis(long1)
+date_trunc('hour', timestamp1)
+date_trunc('day', timestamp1)
+date_trunc('month', timestamp1)
+timestamp1 - timestamp2
+timestamp1 + INTERVAL 36 HOURS
+
+-- rounding and bits
+floor(double1)
+ceil(double1)
+round(narrow1, 2)
+round(wide1)
+round(int1, 1)
+pmod(int1, 7)
+pmod(long1, 1000)
+shiftleft(int1, int2)
+shiftright(long1, byte1)
+~short1

@@ -27,7 +27,7 @@ WHERE double1 IN (0, double('NaN'), double('inf'), double('-inf')) GROUP BY 1
 SELECT count(DISTINCT double1), sum(money1), avg(int1), max(string1) FROM $rows
 
 -- several distinct columns
--- plan: Expand HashAggregate
+-- plan: BellowsExpand
 SELECT count(DISTINCT string1), sum(DISTINCT money1), avg(DISTINCT int1) FROM edges GROUP BY byte2
 
 -- filter clauses
@@ -36,7 +36,7 @@ SELECT byte2, count(*) FILTER (WHERE boolean1), sum(int1) FILTER (WHERE boolean2
 FROM edges GROUP BY byte2
 
 -- rollup
--- plan: Expand HashAggregate
+-- plan: BellowsExpand
 SELECT boolean1, string1, grouping_id(), sum(money1) FROM edges GROUP BY ROLLUP (boolean1, string1)
 
 -- computed keys and results
@@ -79,7 +79,7 @@ SELECT count(*), sum(hash(*)) FROM (
 SELECT k, count(DISTINCT v), max(name) FROM buckets GROUP BY k
 
 -- a parent relies on the order of a sort aggregate
--- plan: BellowsSort Window
+-- plan: BellowsSort BellowsWindow
 SELECT k, max(name), count(*) OVER (PARTITION BY k) FROM facts GROUP BY k
 
 -- set operations
@@ -88,13 +88,13 @@ SELECT k, max(name), count(*) OVER (PARTITION BY k) FROM facts GROUP BY k
 -- Spark's aggregates over our exchanges
 -- plan: BellowsShuffleExchange
 
--- functions that we lack
--- plan: ObjectHashAggregate
-SELECT byte2, sort_array(collect_list(string1)), sum(narrow1) FROM edges GROUP BY byte2
+-- keys that we lack
+-- plan: ObjectHashAggregate BellowsShuffleExchange
+SELECT map(0, byte2), sort_array(collect_list(string1)), sum(narrow1) FROM (SELECT /*+ REPARTITION(2) */ * FROM edges) GROUP BY 1
 
 -- only the first halves are ours
 -- plan: BellowsHashAggregate HashAggregate
-SELECT byte2, bit_xor(DISTINCT int1), sum(narrow1), avg(money1), avg(int2), count(long1), max(wide1) FROM edges GROUP BY byte2
+SELECT bit_xor(DISTINCT int1), sum(narrow1), avg(money1), avg(int2), count(long1), max(wide1) FROM edges
 
 -- sums that we leave
 -- plan: HashAggregate

@@ -79,7 +79,7 @@ WITH totals AS (SELECT a.k, sum(a.v) AS total FROM facts a JOIN items b ON a.k =
 SELECT * FROM totals x JOIN totals y ON x.k = y.total WHERE x.total > 20
 
 -- below a limit and a window
--- plan: Window Project Filter
+-- plan: BellowsWindow
 SELECT * FROM (SELECT k, id FROM facts ORDER BY id LIMIT 500) a
 JOIN (SELECT id, rank() OVER (PARTITION BY part ORDER BY id) FROM numbers) n ON a.k = n.id
 JOIN items b ON a.k = b.k WHERE b.v < 9

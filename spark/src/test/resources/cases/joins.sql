@@ -26,7 +26,7 @@ SELECT a.id FROM $sides ON a.id = b.id
 SELECT count(*), sum(abs(a.id - b.id)) FROM large a JOIN large b ON a.name = b.name AND a.v = b.v
 
 -- a parent relies on the order of the streamed side
--- plan: BellowsSort Window Project
+-- plan: BellowsSort BellowsWindow
 SELECT a.id, b.id, count(*) OVER (PARTITION BY a.k ORDER BY a.v)
 FROM (SELECT *, rank() OVER (PARTITION BY k ORDER BY v) AS place FROM facts) a
 JOIN items b ON a.k = b.k AND a.place <> b.v
@@ -113,17 +113,17 @@ SELECT /*+ BROADCAST(d) */ * FROM $sides ON s.day = d.day WHERE d.id = 2
 -- Spark's joins over our exchanges
 -- vary: spark.sql.adaptive.enabled = true | false
 
--- nested loops
+-- a nested loop that keeps its broadcast side's rows
 -- plan: Project BroadcastNestedLoopJoin BellowsBroadcastExchange
-SELECT a.id, b.* FROM items a LEFT JOIN days b ON a.v < b.id
+SELECT a.id, b.* FROM items a FULL JOIN days b ON a.v < b.id
 
 -- a cartesian product
--- plan: Project CartesianProduct BellowsScan
+-- plan: BellowsCartesianProduct
 SELECT /*+ SHUFFLE_REPLICATE_NL(b) */ a.id, b.* FROM items a JOIN days b ON a.v < b.id
 
--- a struct key
--- plan: BroadcastHashJoin BellowsBroadcastExchange Project
-SELECT /*+ BROADCAST(b) */ a.id, b.id FROM facts a JOIN items b ON struct(a.k, a.v) = struct(b.k, b.v)
+-- our broadcast, for Spark's join
+-- plan: BroadcastHashJoin BellowsBroadcastExchange Generate Filter
+SELECT /*+ BROADCAST(b) */ * FROM (SELECT stack(2, id, k) AS id FROM facts) a JOIN items b ON a.id = b.k
 
 -- one broadcast for a join that reads all its columns, and for one that does not
 -- plan: BellowsBroadcastHashJoin ReusedExchange
@@ -137,3 +137,19 @@ SELECT /*+ BROADCAST(b, c) */ a.id, b.v, c.v, c.k FROM facts a JOIN items b ON a
 -- counts: spillSize
 -- for: join = JOIN | LEFT JOIN | LEFT ANTI JOIN
 SELECT /*+ BROADCAST(b) */ count(*), sum(a.id) FROM large a $join large b ON a.k = b.id AND a.name < b.name
+
+-- Ranges
+-- plan: BellowsScan
+-- vary: spark.sql.autoBroadcastJoinThreshold = -1 | 10m
+
+-- a point in an interval, or two intervals
+-- for: kind = JOIN | LEFT JOIN | FULL JOIN
+-- for: range = a.k BETWEEN b.k AND b.k + b.v | b.k > a.k - 9 AND b.k < a.id | a.id <= b.k AND a.v <> 3 AND b.id < a.k
+SELECT count(*), sum(hash(a.id, b.id)) FROM facts a $kind items b ON a.v = b.v AND $range
+
+-- with no key
+SELECT count(*), sum(hash(a.id, b.id)) FROM facts a JOIN items b ON a.k >= b.k AND a.k < b.k + b.v
+
+-- a bound that overflows
+-- fails: ARITHMETIC_OVERFLOW
+SELECT count(*) FROM facts a JOIN items b ON a.v = b.v AND a.id > b.id * 4000000000000000 AND a.id < b.id - 9000

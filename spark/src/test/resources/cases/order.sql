@@ -65,9 +65,9 @@ SELECT count(*) FROM (SELECT /*+ REPARTITION(4) */ 1 FROM edges)
 SELECT count(*) FROM (SELECT DISTINCT k FROM facts LIMIT 100 OFFSET 7)
 
 -- a union of ours and Spark's
--- plan: BellowsUnion Range Project
+-- plan: BellowsUnion LocalTableScan
 -- vary: spark.sql.adaptive.enabled = true | false
-SELECT k, count(*) FROM (SELECT k FROM facts UNION ALL SELECT id + 1 FROM range(9) UNION ALL SELECT id FROM vacant) GROUP BY k
+SELECT k, count(*) FROM (SELECT k FROM facts UNION ALL VALUES 1, 2 UNION ALL SELECT id FROM vacant) GROUP BY k
 
 -- a union that keeps its children's partitioning
 -- plan: BellowsUnion

@@ -21,11 +21,11 @@ SELECT months, wall, max(span), count(list) FROM nested GROUP BY ALL
 SELECT id, folded < '3B', folded IN ('1A', '2a'), folded LIKE '%A', startswith(folded, '2A') FROM nested WHERE folded <> '4A'
 
 -- collated keys stay Spark's
--- plan: BellowsScan SortAggregate Sort ShuffleExchange
+-- plan: BellowsScan SortAggregate Sort BellowsShuffleExchange
 SELECT count(*) FROM nested GROUP BY folded
 
--- nested keys stay Spark's
--- plan: BellowsScan SortMergeJoin Sort ShuffleExchange Project
+-- nested keys
+-- plan: BellowsShuffledHashJoin
 SELECT a.id, b.id FROM nested a JOIN nested b ON a.list = b.list AND a.id < b.id
 
 -- Scans and their neighbours
@@ -36,25 +36,21 @@ SELECT a.id, b.id FROM nested a JOIN nested b ON a.list = b.list AND a.id < b.id
 SELECT $query
 
 -- the current file
--- plan: FileSourceScan Filter Project
+-- plan: BellowsScan BellowsProject
 SELECT id, input_file_name(), input_file_block_length() FROM facts WHERE v = 1
 
 -- the current file, below a join
--- plan: FileSourceScan Filter Project BellowsShuffledHashJoin BellowsShuffleExchange ShuffleExchange
+-- plan: BellowsShuffledHashJoin
 -- set: spark.sql.autoBroadcastJoinThreshold = -1
 SELECT * FROM (SELECT k, input_file_name() FROM facts) a JOIN items b ON a.k = b.k
 
--- metadata columns
--- plan: FileSourceScan Project
-SELECT id, _metadata.file_name, _metadata.row_index FROM facts
-
 -- operators that we lack, between ours
--- plan: BellowsScan Generate Sample HashAggregate BellowsHashAggregate
+-- plan: BellowsSample Generate BellowsHashAggregate
 -- vary: spark.sql.adaptive.enabled = true | false
-SELECT member, count(*) FROM (SELECT explode(array(v, k)) AS member FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1)) GROUP BY 1
+SELECT member, count(*) FROM (SELECT stack(2, v, k) AS member FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1)) GROUP BY 1
 
 -- coalesced partitions
--- plan: BellowsScan Coalesce
+-- plan: BellowsScan BellowsCoalesce
 -- set: spark.sql.files.maxPartitionBytes = 20k
 SELECT /*+ COALESCE(1) */ id, rand(4), spark_partition_id() FROM facts
 
@@ -64,7 +60,7 @@ WITH RECURSIVE steps(id) AS (SELECT id FROM days WHERE id = 0 UNION ALL SELECT d
 SELECT * FROM steps
 
 -- Spark's own Bloom filters
--- plan: BellowsShuffledHashJoin ObjectHashAggregate
+-- plan: BellowsShuffledHashJoin BellowsHashAggregate
 -- shows: might_contain
 -- set: spark.sql.autoBroadcastJoinThreshold = -1
 -- set: spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold = 0

@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import dev.bellows.spark.cache.ColumnarCache;
 import dev.bellows.spark.fault.DriverFaults;
 import dev.bellows.spark.gpu.CardTurns;
 import dev.bellows.spark.gpu.GpuExecutorPlugin;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class BellowsPlugin implements SparkPlugin {
   private static final Logger LOG = LoggerFactory.getLogger(BellowsPlugin.class);
   private static final String EXTENSIONS = "spark.sql.extensions";
+  private static final String CACHE_SERIALIZER = "spark.sql.cache.serializer";
 
   @Override
   public DriverPlugin driverPlugin() {
@@ -33,6 +35,7 @@ public final class BellowsPlugin implements SparkPlugin {
           return Map.of();
         }
         addExtensions(context.conf());
+        context.conf().setIfMissing(CACHE_SERIALIZER, ColumnarCache.class.getName());
         context.addSparkListener(new CardTurns(questions));
         new DriverFaults(context, plugin.metricRegistry()).serve(questions);
         return GpuSetup.onDriver(context.conf(), context.isLocal(), System.getenv());

@@ -3,7 +3,7 @@ package dev.bellows.bench;
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.QueryRun;
 import dev.bellows.bench.result.StoredAnswers;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -29,8 +29,7 @@ public final class Benchmark {
   }
 
   public List<EngineResult> run(Set<Engine> engines) throws IOException, InterruptedException {
-    List<TpchQuery> unanswered =
-        setup.queries().stream().filter(query -> !answers.has(query)).toList();
+    List<Query> unanswered = setup.queries().stream().filter(query -> !answers.has(query)).toList();
     if (!engines.contains(Engine.SPARK) && !unanswered.isEmpty()) {
       progress.println("Asking stock Spark for its answers first; they are kept with the data.");
       run(Engine.SPARK, setup.once(unanswered));

@@ -1,6 +1,6 @@
 package dev.bellows.bench;
 
-import dev.bellows.bench.tpch.TpchData;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
@@ -13,7 +13,7 @@ public final class EmbeddedSpark {
   private EmbeddedSpark() {}
 
   /** Writes whichever tables are missing, starting a stock Spark only if there are any. */
-  public static void generate(TpchData data, double scale) throws IOException {
+  public static void generate(TableFolder data, double scale) throws IOException {
     if (!data.missingTables().isEmpty()) {
       try (SparkSession spark = stock()) {
         data.generate(spark, scale, System.err);

@@ -2,7 +2,7 @@ package dev.bellows.bench;
 
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.QueryRun;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
 import java.util.List;
 import java.util.Objects;
 
@@ -13,11 +13,11 @@ import java.util.Objects;
  */
 public record EngineResult(Engine engine, List<QueryRun> runs, List<String> problems) {
   /** The time that these queries took together in one pass. NaN if one did not finish. */
-  double seconds(List<TpchQuery> queries, int pass) {
+  double seconds(List<Query> queries, int pass) {
     return queries.stream().mapToDouble(query -> seconds(query, pass)).sum();
   }
 
-  double gpuRows(List<TpchQuery> queries, int pass) {
+  double gpuRows(List<Query> queries, int pass) {
     return runs.stream()
         .filter(run -> queries.contains(run.query()) && run.pass() == pass)
         .mapToLong(QueryRun::gpuRows)
@@ -32,7 +32,7 @@ public record EngineResult(Engine engine, List<QueryRun> runs, List<String> prob
     return runs.stream().mapToLong(QueryRun::peakBytes).max().orElse(0);
   }
 
-  private double seconds(TpchQuery query, int pass) {
+  private double seconds(Query query, int pass) {
     return runs.stream()
         .filter(run -> run.query().equals(query) && run.pass() == pass)
         .map(QueryRun::execution)

@@ -32,8 +32,8 @@ public record Project(Path root) {
     return root.resolve(isKit() ? "lib/tests/" + module : module + "/target/test-classes");
   }
 
-  public Path tpchFolder() {
-    return isKit() ? Path.of("data/tpch").toAbsolutePath() : root.resolve("data/tpch");
+  public Path dataFolder() {
+    return isKit() ? Path.of("data").toAbsolutePath() : root.resolve("data");
   }
 
   public Path logFolder() {

@@ -29,7 +29,8 @@ record Referee(StoredAnswers answers) {
     }
     List<String> stock = stockOperators(engine, execution.plan());
     // Comet may leave some operators to Spark, but Spark reading the files means it is not native.
-    if (engine.isBellows() ? !stock.isEmpty() : stock.contains("Scan parquet")) {
+    if (run.query().suite().isStandard()
+        && (engine.isBellows() ? !stock.isEmpty() : stock.contains("Scan parquet"))) {
       problems.add("the final plan holds stock operators: " + String.join(", ", stock));
     }
     return problems;

@@ -1,6 +1,7 @@
 package dev.bellows.bench;
 
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.Suite;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,9 +13,8 @@ import java.util.function.ToDoubleFunction;
 
 /** The benchmark's tables: one for the cold pass and, if there were more, one for the last. */
 public record Report(Setup setup, List<EngineResult> results) {
-  private record Column(
-      String title, String format, ToDoubleFunction<List<TpchQuery>> valueOfQueries) {
-    String cell(List<TpchQuery> queries) {
+  private record Column(String title, String format, ToDoubleFunction<List<Query>> valueOfQueries) {
+    String cell(List<Query> queries) {
       return number(format, valueOfQueries.applyAsDouble(queries));
     }
   }
@@ -25,7 +25,8 @@ public record Report(Setup setup, List<EngineResult> results) {
 
   public void print(PrintStream out) {
     out.printf(
-        "%nTPC-H in %s%n%s, %d shuffle partitions, %d MB for each engine, Java %s%n",
+        "%n%s in %s%n%s, %d shuffle partitions, %d MB for each engine, Java %s%n",
+        setup.data().suite().title,
         setup.data().folder(),
         setup.master(),
         setup.partitions(),
@@ -51,11 +52,25 @@ public record Report(Setup setup, List<EngineResult> results) {
     List<Column> columns = columns(pass);
     TextTable table = new TextTable(column -> column > 0);
     table.add(row("query", columns, Column::title));
-    for (TpchQuery query : setup.queries()) {
+    for (Query query : inOrder(pass)) {
       table.add(row(query.name(), columns, column -> column.cell(List.of(query))));
     }
     table.add(row("total", columns, column -> column.cell(setup.queries())));
     return table;
+  }
+
+  /** Features come with the smallest gain over Spark first. */
+  private List<Query> inOrder(int pass) {
+    return speedup(pass, Engine.BELLOWS, Engine.SPARK)
+        .filter(gain -> setup.data().suite() == Suite.FEATURES)
+        .map(
+            gain ->
+                setup.queries().stream()
+                    .sorted(
+                        Comparator.comparingDouble(
+                            query -> gain.valueOfQueries.applyAsDouble(List.of(query))))
+                    .toList())
+        .orElse(setup.queries());
   }
 
   private List<Column> columns(int pass) {
@@ -92,7 +107,7 @@ public record Report(Setup setup, List<EngineResult> results) {
         queries -> seconds(peer, queries, pass) / seconds(ours, queries, pass));
   }
 
-  private static double seconds(EngineResult result, List<TpchQuery> queries, int pass) {
+  private static double seconds(EngineResult result, List<Query> queries, int pass) {
     return result.seconds(queries, passOf(result, pass));
   }
 

@@ -1,7 +1,7 @@
 package dev.bellows.bench;
 
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.TableFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
  * @param cores those that each engine's JVM may run on
  */
 public record Setup(
-    TpchData data,
-    List<TpchQuery> queries,
+    TableFolder data,
+    List<Query> queries,
     int passes,
     String master,
     long memoryMebibytes,
@@ -31,7 +31,7 @@ public record Setup(
       Pattern.compile("local(?:\\[(\\d+)\\]|-cluster\\[(\\d+), *(\\d+),.*)?");
 
   /** These conditions, for running some queries once only. */
-  public Setup once(List<TpchQuery> some) {
+  public Setup once(List<Query> some) {
     return new Setup(
         data,
         some,

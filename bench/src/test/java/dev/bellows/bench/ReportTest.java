@@ -7,8 +7,9 @@ import dev.bellows.bench.result.Answer;
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.FinalPlan;
 import dev.bellows.bench.result.QueryRun;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
-  private static final TpchQuery QUERY = new TpchQuery(1);
+  private static final Query QUERY = Query.tpch(1);
 
   @Test
   void eachPassIsComparedWithTheCometThatWasFasterInIt() {
@@ -74,7 +75,7 @@ class ReportTest {
   }
 
   private static List<String> lines(EngineResult... results) {
-    TpchData data = new TpchData(Path.of("data"));
+    TableFolder data = new TableFolder(Suite.TPCH, Path.of("data"));
     Setup setup =
         new Setup(
             data,

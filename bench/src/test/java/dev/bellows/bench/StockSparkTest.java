@@ -7,9 +7,9 @@ import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.FinalPlan;
 import dev.bellows.bench.result.QueryRun;
 import dev.bellows.bench.result.StoredAnswers;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchData.Table;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,12 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 class StockSparkTest {
   @TempDir static Path folder;
   private static SparkSession spark;
-  private static TpchData data;
+  private static TableFolder data;
 
   @BeforeAll
   static void generateAfterAnInterruption() throws IOException {
     spark = EmbeddedSpark.stock();
-    data = new TpchData(folder.resolve("with space"));
+    data = new TableFolder(Suite.TPCH, folder.resolve("with space"));
     Path leftover = Files.createDirectories(data.folder().resolve("lineitem.unfinished"));
     Files.writeString(leftover.resolve("part-0.parquet"), "cut short");
     data.generate(spark, 0.01, System.err);
@@ -45,9 +45,9 @@ class StockSparkTest {
   @Test
   void tablesAreComplete() throws IOException {
     assertThat(data.scale()).hasValue(0.01);
-    assertThat(List.of(Table.values()))
-        .extracting(table -> spark.table(table.sqlName()).count())
-        .containsExactly(5L, 25L, 100L, 1_500L, 2_000L, 8_000L, 15_000L, 60_175L);
+    assertThat(data.tableNames())
+        .extracting(table -> spark.table(table).count())
+        .containsExactlyInAnyOrder(5L, 25L, 100L, 1_500L, 2_000L, 8_000L, 15_000L, 60_175L);
   }
 
   @Test
@@ -64,8 +64,8 @@ class StockSparkTest {
 
   @Test
   void everySortKeyIsAnOutputColumn() {
-    assertThat(new TpchQuery(3).sortColumns()).containsExactly("revenue", "o_orderdate");
-    for (TpchQuery query : TpchQuery.all()) {
+    assertThat(Query.tpch(3).sortColumns()).containsExactly("revenue", "o_orderdate");
+    for (Query query : Suite.TPCH.queries()) {
       assertThat(List.of(spark.sql(query.text()).columns())).containsAll(query.sortColumns());
     }
   }
@@ -81,7 +81,7 @@ class StockSparkTest {
 
   @Test
   void theRefereeRejectsWrongAnswersAndUnacceleratedPlans() throws IOException {
-    TpchQuery query = new TpchQuery(6);
+    Query query = Query.tpch(6);
     Execution stock = Execution.on(spark, query, plan -> {});
     QueryRun run = new QueryRun(query, 1, stock, null, 0);
     StoredAnswers answers = new StoredAnswers(data);

@@ -2,8 +2,7 @@ package dev.bellows.cli;
 
 import dev.bellows.bench.Cores;
 import dev.bellows.bench.Setup;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.TableFolder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,12 +11,16 @@ import org.apache.spark.network.util.JavaUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The conditions that every TPC-H benchmark lets its user choose. */
+/** The conditions that every benchmark lets its user choose. */
 final class BenchmarkOptions {
   private static final long LEAST_MEBIBYTES = 512;
 
-  @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: 1 to 22.")
-  List<TpchQuery> queries = new ArrayList<>(TpchQuery.all());
+  @Option(
+      names = "--queries",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Names or numbers. Default: all.")
+  List<String> queries = new ArrayList<>();
 
   @Option(
       names = "--passes",
@@ -60,13 +63,15 @@ final class BenchmarkOptions {
     passes = defaultPasses;
   }
 
-  Setup setup(TpchData data, int localThreads, Cores cores) {
+  Setup setup(TableFolder data, int localThreads, Cores cores) {
     if (passes < 1 || partitions < 1) {
       throw new IllegalArgumentException("--passes and --partitions must be at least 1.");
     }
     return new Setup(
         data,
-        queries.stream().distinct().toList(),
+        queries.isEmpty()
+            ? data.suite().queries()
+            : queries.stream().map(data.suite()::query).distinct().toList(),
         passes,
         master == null ? "local[" + localThreads + "]" : master,
         mebibytes(),

@@ -1,47 +1,50 @@
 package dev.bellows.cli;
 
 import dev.bellows.bench.Project;
-import dev.bellows.bench.tpch.TpchData;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which TPC-H tables a command uses. */
+/** Which tables a command uses. */
 final class DataOptions {
-  /** Below this the generator has too few suppliers to give each part four different ones. */
-  private static final double SMALLEST_SCALE = 0.01;
 
   @Option(
       names = "--scale",
       paramLabel = "N",
-      description = "The scale factor, from 0.01. Scale 1 takes about 0.3 GB of disk.")
+      description =
+          "The scale factor. Scale 1 takes about 0.3 GB of disk, or 1 GB for the clickstream.")
   @Nullable Double scale;
 
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "The folder of the tables; missing ones are generated. Default: data/tpch/sfN.")
+      description =
+          "The folder of the tables; missing ones are generated. Default: data/SUITE/sfN.")
   @Nullable Path folder;
 
-  record Choice(TpchData data, double scale) {}
+  record Choice(TableFolder data, double scale) {}
 
-  Choice choose(double defaultScale) throws IOException {
+  Choice choose(Suite suite, double defaultScale) throws IOException {
     double asked = scale == null ? defaultScale : scale;
-    if (!(asked >= SMALLEST_SCALE && Double.isFinite(asked))) {
-      throw new IllegalArgumentException("--scale must be at least " + SMALLEST_SCALE + ".");
+    if (!(asked >= suite.smallestScale && Double.isFinite(asked))) {
+      throw new IllegalArgumentException("--scale must be at least " + suite.smallestScale + ".");
     }
-    TpchData data =
+    TableFolder data =
         folder == null
-            ? TpchData.under(Project.current().tpchFolder(), asked)
-            : new TpchData(folder.toAbsolutePath().normalize());
+            ? TableFolder.under(suite, Project.current().dataFolder(), asked)
+            : new TableFolder(suite, folder.toAbsolutePath().normalize());
     OptionalDouble found = data.scale();
     if (scale != null && found.isPresent() && found.getAsDouble() != asked) {
       throw new IllegalArgumentException(
           "%s holds scale %s, not %s. Name another folder with --data."
               .formatted(
-                  data.folder(), TpchData.format(found.getAsDouble()), TpchData.format(asked)));
+                  data.folder(),
+                  TableFolder.format(found.getAsDouble()),
+                  TableFolder.format(asked)));
     }
     return new Choice(data, found.orElse(asked));
   }

@@ -4,8 +4,9 @@ import dev.bellows.bench.EmbeddedSpark;
 import dev.bellows.bench.TextTable;
 import dev.bellows.bench.result.Comparison;
 import dev.bellows.bench.result.Execution;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -24,12 +25,11 @@ import picocli.CommandLine.Mixin;
 final class DemoCommand implements Callable<Integer> {
   private static final double DEFAULT_SCALE = 0.5;
   private static final String ENABLED = "spark.bellows.enabled";
-  private static final List<TpchQuery> QUERIES =
-      Stream.of(1, 3, 6, 9, 18).map(TpchQuery::new).toList();
+  private static final List<Query> QUERIES = Stream.of(1, 3, 6, 9, 18).map(Query::tpch).toList();
 
   @Mixin DataOptions dataOptions = new DataOptions();
 
-  private record Trial(TpchQuery query, Execution off, Execution on) {
+  private record Trial(Query query, Execution off, Execution on) {
     Optional<String> difference() {
       return Comparison.EXACT
           .difference(off.answer(), on.answer(), query.sortColumns())
@@ -39,14 +39,14 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    DataOptions.Choice choice = dataOptions.choose(DEFAULT_SCALE);
+    DataOptions.Choice choice = dataOptions.choose(Suite.TPCH, DEFAULT_SCALE);
     System.err.println("Starting Spark");
     EmbeddedSpark.generate(choice.data(), choice.scale());
     try (SparkSession spark = EmbeddedSpark.withBellows(Map.of())) {
       choice.data().createViews(spark);
       List<Trial> warmUp = round(spark, "Warming up");
       List<Trial> timed = round(spark, "Timing");
-      System.out.printf("%nTPC-H at scale %s, second runs%n", TpchData.format(choice.scale()));
+      System.out.printf("%nTPC-H at scale %s, second runs%n", TableFolder.format(choice.scale()));
       table(timed).print(System.out);
       List<String> differences =
           Stream.concat(warmUp.stream(), timed.stream())
@@ -62,12 +62,12 @@ final class DemoCommand implements Callable<Integer> {
     return QUERIES.stream().map(query -> trial(spark, query, activity)).toList();
   }
 
-  private static Trial trial(SparkSession spark, TpchQuery query, String activity) {
+  private static Trial trial(SparkSession spark, Query query, String activity) {
     System.err.printf("%s %s, with Bellows off and on%n", activity, query.name());
     return new Trial(query, run(spark, query, false), run(spark, query, true));
   }
 
-  private static Execution run(SparkSession spark, TpchQuery query, boolean enabled) {
+  private static Execution run(SparkSession spark, Query query, boolean enabled) {
     spark.conf().set(ENABLED, enabled);
     return Execution.on(spark, query, plan -> {});
   }

@@ -10,6 +10,7 @@ import dev.bellows.bench.Project;
 import dev.bellows.bench.Report;
 import dev.bellows.bench.Setup;
 import dev.bellows.bench.gpu.KernelBenchmark;
+import dev.bellows.bench.suite.Suite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -74,7 +75,7 @@ final class GpuCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkOptions();
-    DataOptions.Choice choice = dataOptions.choose(DEFAULT_SCALE);
+    DataOptions.Choice choice = dataOptions.choose(Suite.TPCH, DEFAULT_SCALE);
     Setup setup = options.setup(choice.data(), cores, Cores.atMost(cores));
     boolean real = checkCard().map(HostCard::isReal).orElse(false);
     if (!skipKernels) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bellows.bench.Engine;
 import dev.bellows.bench.result.Errors;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Suite;
 import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,10 +33,7 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
-  @Command(
-      name = "bench",
-      description = "Run a benchmark.",
-      subcommands = {TpchCommand.class, GpuCommand.class})
+  @Command(name = "bench", description = "Run a benchmark.", subcommands = GpuCommand.class)
   static final class Bench {}
 
   public static void main(String[] arguments) {
@@ -45,13 +42,16 @@ public final class Main {
 
   private static CommandLine commandLine() {
     CommandLine commandLine = new CommandLine(new Main());
+    for (Suite suite : Suite.values()) {
+      requireNonNull(commandLine.getSubcommands().get("bench"))
+          .addSubcommand(suite.toString(), SuiteCommand.of(suite));
+    }
     // A query may start with a comment, which looks like an option.
     requireNonNull(commandLine.getSubcommands().get("sql"))
         .setUnmatchedOptionsArePositionalParams(true);
     return commandLine
         .setExpandAtFiles(false)
         .registerConverter(Engine.class, Main::engine)
-        .registerConverter(TpchQuery.class, Main::query)
         .setParameterExceptionHandler((mistake, arguments) -> reject(mistake))
         .setExecutionExceptionHandler((failure, command, parsed) -> fail(failure));
   }
@@ -64,14 +64,6 @@ public final class Main {
             () ->
                 new TypeConversionException(
                     "'" + name + "' is not one of " + Arrays.toString(Engine.values())));
-  }
-
-  private static TpchQuery query(String name) {
-    try {
-      return new TpchQuery(Integer.parseInt(name.replaceFirst("^[Qq]", "")));
-    } catch (IllegalArgumentException unknown) {
-      throw new TypeConversionException("'" + name + "' is not from 1 to " + TpchQuery.COUNT);
-    }
   }
 
   private static int reject(ParameterException mistake) {

@@ -10,8 +10,8 @@ import dev.bellows.bench.result.Comparison;
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.FinalPlan;
 import dev.bellows.bench.result.StoredAnswers;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -50,7 +50,7 @@ final class Cluster implements AutoCloseable {
   final DriverLog log;
 
   private final ClassLoader ownLoader = Thread.currentThread().getContextClassLoader();
-  private final TpchData data = Fixtures.tinyTables();
+  private final TableFolder data = Fixtures.tinyTables();
   private final SparkSession spark;
 
   Cluster(int executors, Map<String, String> settings) throws IOException, InterruptedException {
@@ -89,7 +89,7 @@ final class Cluster implements AutoCloseable {
 
   /** Runs a query, and checks its answer against stock Spark's. */
   FinalPlan run(int number) throws IOException {
-    TpchQuery query = new TpchQuery(number);
+    Query query = Query.tpch(number);
     StoredAnswers answers = new StoredAnswers(data);
     if (!answers.has(query)) {
       spark.conf().set("spark.bellows.enabled", false);

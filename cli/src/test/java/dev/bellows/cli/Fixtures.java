@@ -4,7 +4,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bellows.bench.EmbeddedSpark;
 import dev.bellows.bench.Project;
-import dev.bellows.bench.tpch.TpchData;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
@@ -15,12 +16,12 @@ final class Fixtures {
   /** Outlives the tests, for the sake of the engines' logs. */
   static final Path FOLDER = Project.current().root().resolve("cli/target/tpch");
 
-  private static TpchData tiny;
+  private static TableFolder tiny;
 
   private Fixtures() {}
 
   /** At this scale every query finds rows, so that none passes by being empty. */
-  static synchronized TpchData tinyTables() throws IOException {
+  static synchronized TableFolder tinyTables() throws IOException {
     if (tiny == null) {
       FileUtils.deleteDirectory(FOLDER.toFile());
       tiny = tables(0.02);
@@ -28,8 +29,8 @@ final class Fixtures {
     return tiny;
   }
 
-  static TpchData tables(double scale) throws IOException {
-    TpchData data = TpchData.under(FOLDER, scale);
+  static TableFolder tables(double scale) throws IOException {
+    TableFolder data = TableFolder.under(Suite.TPCH, FOLDER, scale);
     EmbeddedSpark.generate(data, scale);
     return data;
   }

@@ -2,7 +2,7 @@ package dev.bellows.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ class GpuSoakTest {
         if (round % 10 == 9) {
           killSoon(victim, random.nextInt(800));
         }
-        gpuRows += cluster.run(1 + random.nextInt(TpchQuery.COUNT)).gpuRows();
+        gpuRows += cluster.run(1 + random.nextInt(Suite.TPCH.queries().size())).gpuRows();
       }
       assertThat(gpuRows).isPositive();
       assertThat(Cluster.gauge("gpuFaults")).isPositive();

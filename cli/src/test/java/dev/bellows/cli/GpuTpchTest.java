@@ -9,7 +9,7 @@ import dev.bellows.bench.EngineResult;
 import dev.bellows.bench.Project;
 import dev.bellows.bench.Setup;
 import dev.bellows.bench.result.QueryRun;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Suite;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -109,7 +109,7 @@ class GpuTpchTest {
     Setup setup =
         new Setup(
             Fixtures.tinyTables(),
-            TpchQuery.all(),
+            Suite.TPCH.queries(),
             1,
             "local[3]",
             1024,
@@ -121,7 +121,7 @@ class GpuTpchTest {
     EngineResult result =
         new Benchmark(Project.current(), setup, System.err).run(Set.of(Engine.GPU)).get(0);
     assertThat(result.problems()).isEmpty();
-    assertThat(result.runs()).hasSize(TpchQuery.COUNT);
+    assertThat(result.runs()).hasSize(Suite.TPCH.queries().size());
     assertThat(
             result.runs().stream()
                 .flatMap(run -> run.execution().plan().gpuRowsByOperator().keySet().stream()))

@@ -9,8 +9,9 @@ import dev.bellows.bench.Engine;
 import dev.bellows.bench.EngineResult;
 import dev.bellows.bench.Project;
 import dev.bellows.bench.Setup;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.Suite;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +32,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TpchTest {
   private static final String LOCAL = "local[2]";
   private static final String CLUSTER = "local-cluster[2,1,1024]";
-  private static final List<TpchQuery> GPU_QUERIES = List.of(new TpchQuery(1), new TpchQuery(6));
+  private static final List<Query> GPU_QUERIES = List.of(Query.tpch(1), Query.tpch(6));
   private static final Map<String, String> ON_GPU = Map.of("spark.bellows.device", "gpu");
 
-  private static TpchData tiny;
+  private static TableFolder tiny;
 
   @BeforeAll
   static void generateTinyTables() throws IOException {
@@ -45,10 +46,10 @@ class TpchTest {
   @ValueSource(strings = {"true", "false"})
   void allQueriesRunWhollyInBellows(String adaptive) throws Exception {
     Map<String, String> settings = Map.of("spark.sql.adaptive.enabled", adaptive);
-    EngineResult result = run(tiny, TpchQuery.all(), LOCAL, settings, Map.of());
+    EngineResult result = run(tiny, Suite.TPCH.queries(), LOCAL, settings, Map.of());
     assertThat(result.problems()).isEmpty();
     assertThat(result.runs())
-        .hasSize(TpchQuery.COUNT)
+        .hasSize(Suite.TPCH.queries().size())
         .allSatisfy(run -> assertThat(run.execution().answer().rows()).isNotEmpty());
   }
 
@@ -56,13 +57,14 @@ class TpchTest {
   @Test
   void allQueriesRunOnAClusterWithShuffledJoins() throws Exception {
     Map<String, String> settings = Map.of("spark.sql.autoBroadcastJoinThreshold", "10k");
-    assertThat(run(tiny, TpchQuery.all(), CLUSTER, settings, Map.of()).problems()).isEmpty();
+    assertThat(run(tiny, Suite.TPCH.queries(), CLUSTER, settings, Map.of()).problems()).isEmpty();
   }
 
   @Test
   @Tag("long")
   void scaleOneRunsOnAClusterOfSmallExecutors() throws Exception {
-    assertThat(run(Fixtures.tables(1), TpchQuery.all(), CLUSTER, Map.of(), Map.of()).problems())
+    assertThat(
+            run(Fixtures.tables(1), Suite.TPCH.queries(), CLUSTER, Map.of(), Map.of()).problems())
         .isEmpty();
   }
 
@@ -101,8 +103,8 @@ class TpchTest {
   }
 
   private static EngineResult run(
-      TpchData data,
-      List<TpchQuery> queries,
+      TableFolder data,
+      List<Query> queries,
       String master,
       Map<String, String> settings,
       Map<String, String> environment)

@@ -11,13 +11,14 @@ import dev.bellows.parquet.page.DictionaryPage;
 import dev.bellows.parquet.page.PageReader;
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import java.util.Objects;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles one column's batches from its pages, loading only pages that hold a wanted row. */
-final class ColumnReader {
+final class ColumnReader implements BatchReader {
   private final ColumnRequest.Stored request;
   private final PageReader pages;
   private final ValueDecoders decoders;
@@ -45,18 +46,20 @@ final class ColumnReader {
     this.words = new Words(request, Batch.MAX_ROWS);
   }
 
-  void start(ColumnChunkMetaData chunk) {
-    pages.start(chunk);
+  @Override
+  public void start(BlockMetaData rowGroup) {
+    pages.start(Objects.requireNonNull(ParquetFile.chunk(rowGroup, request.path())));
   }
 
-  void finish() throws IOException {
+  @Override
+  public void finish() throws IOException {
     pages.finish();
     dictionary = null;
     page = null;
   }
 
-  /** Reads at least one row of the batch that starts at the chunk's row {@code batchStart}. */
-  Column read(long batchStart, int @Nullable [] positions, int count) throws IOException {
+  @Override
+  public Column read(long batchStart, int @Nullable [] positions, int count) throws IOException {
     clearBatch();
     PageDecoder current;
     int done = 0;
@@ -128,19 +131,10 @@ final class ColumnReader {
 
   private Column toColumn(PageDecoder last, int count) {
     boolean[] nullsIfAny = hasNulls ? nulls : null;
-    if (request.type() == Type.WIDE_DECIMAL) {
-      return Column.ofWideDecimals(words.low, words.highIfNeeded(count), nullsIfAny);
+    if (copiedRows == 0) {
+      return words.toColumn(request.type(), last, nullsIfAny, count);
     }
-    if (request.type() != Type.BYTES) {
-      return Column.ofNumbers(request.type(), words.low, nullsIfAny);
-    }
-    if (copiedRows > 0) {
-      copyStrings(last, count);
-      return Column.ofSlices(copies.bytes(), words.low, nullsIfAny);
-    }
-    Dictionary strings = last.strings();
-    return strings == null
-        ? Column.ofSlices(last.bytes(), words.low, nullsIfAny)
-        : Column.ofIds(strings, words.low, nullsIfAny);
+    copyStrings(last, count);
+    return Column.ofSlices(copies.bytes(), words.low, nullsIfAny);
   }
 }

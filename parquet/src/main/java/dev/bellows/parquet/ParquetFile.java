@@ -14,10 +14,12 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.CorruptDeltaByteArrays;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
@@ -94,12 +96,16 @@ public final class ParquetFile implements Closeable {
     return footer.getBlocks();
   }
 
-  /** The chunk of a top-level column, or null if the row group does not have exactly one. */
-  public static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, String name) {
+  ColumnDescriptor describe(ColumnRequest.Stored column) {
+    return metadata().getSchema().getColumnDescription(column.path().toArray(String[]::new));
+  }
+
+  /** The chunk of a column, or null if the row group does not have exactly one. */
+  public static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, List<String> path) {
+    ColumnPath wanted = ColumnPath.get(path.toArray(String[]::new));
     ColumnChunkMetaData found = null;
     for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
-      String[] path = chunk.getPath().toArray();
-      if (path.length == 1 && path[0].equals(name)) {
+      if (chunk.getPath().equals(wanted)) {
         if (found != null) {
           return null;
         }
@@ -118,9 +124,18 @@ public final class ParquetFile implements Closeable {
       if (rowGroup.getRowCount() < 0) {
         return Optional.of("a row group has a negative row count");
       }
+      if (rowGroup.getRowIndexOffset() < 0
+          && requests.stream().anyMatch(ColumnRequest.RowIndex.class::isInstance)) {
+        return Optional.of("a row group's first row is not known");
+      }
       for (ColumnRequest request : requests) {
-        if (rowGroup.getRowCount() > 0 && request instanceof ColumnRequest.Stored stored) {
-          String problem = problemWith(chunk(rowGroup, stored.name()), rowGroup.getRowCount());
+        for (ColumnRequest.Stored stored :
+            rowGroup.getRowCount() > 0 ? request.leaves() : List.<ColumnRequest.Stored>of()) {
+          String problem =
+              problemWith(
+                  chunk(rowGroup, stored.path()),
+                  rowGroup.getRowCount(),
+                  describe(stored).getMaxRepetitionLevel() > 0);
           if (problem != null) {
             return Optional.of("column " + stored.name() + " " + problem);
           }
@@ -130,8 +145,10 @@ public final class ParquetFile implements Closeable {
     return Optional.empty();
   }
 
-  private @Nullable String problemWith(@Nullable ColumnChunkMetaData chunk, long rows) {
-    if (chunk == null || chunk.getValueCount() != rows) {
+  private @Nullable String problemWith(
+      @Nullable ColumnChunkMetaData chunk, long rows, boolean repeated) {
+    if (chunk == null
+        || (repeated ? chunk.getValueCount() < rows : chunk.getValueCount() != rows)) {
       return "does not have one value for each row";
     }
     long start = chunk.getStartingPos();
@@ -170,7 +187,7 @@ public final class ParquetFile implements Closeable {
    */
   public ColumnSource read(List<BlockMetaData> rowGroups, List<ColumnRequest> requests)
       throws IOException {
-    return new RowGroupSource(this, rowGroups, requests);
+    return new RowGroupSource(this, rowGroups, requests, null);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.bellows.kernel.column.ColumnSource;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.Chunk;
 import dev.bellows.kernel.device.ValueFormat;
+import dev.bellows.parquet.encoding.ValueDecoders;
 import dev.bellows.parquet.page.ChunkCopier;
 import java.io.IOException;
 import java.util.List;
@@ -13,16 +14,23 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some columns of some of a file's row groups, to which {@link ParquetFile#obstacle} has no
  * objection.
+ *
+ * @param pageFilter rows may be left out if their page index shows that they fail it
  */
 public record RowGroups(
-    ParquetFile file, List<BlockMetaData> groups, List<ColumnRequest> requests) {
+    ParquetFile file,
+    List<BlockMetaData> groups,
+    List<ColumnRequest> requests,
+    @Nullable FilterPredicate pageFilter) {
   /** The footer lists the encodings of levels among those of values. */
   @SuppressWarnings("deprecation")
   private static final Set<Encoding> DEVICE_ENCODINGS =
@@ -35,14 +43,14 @@ public record RowGroups(
 
   /** For the CPU. See {@link ParquetFile#read}. */
   public ColumnSource read() throws IOException {
-    return file.read(groups, requests);
+    return new RowGroupSource(file, groups, requests, pageFilter);
   }
 
   /** Each row group that has rows, by itself. */
   public List<RowGroups> each() {
     return groups.stream()
         .filter(group -> group.getRowCount() > 0)
-        .map(group -> new RowGroups(file, List.of(group), requests))
+        .map(group -> new RowGroups(file, List.of(group), requests, pageFilter))
         .toList();
   }
 
@@ -63,8 +71,14 @@ public record RowGroups(
   }
 
   public boolean suitsDevice() {
-    return chunksOf(request -> true)
-        .allMatch(chunk -> DEVICE_ENCODINGS.containsAll(chunk.getEncodings()));
+    return requests.stream()
+            .allMatch(
+                request ->
+                    request instanceof ColumnRequest.Missing
+                        || (request instanceof ColumnRequest.Stored stored
+                            && stored.adjustment() == null))
+        && chunksOf(request -> true)
+            .allMatch(chunk -> DEVICE_ENCODINGS.containsAll(chunk.getEncodings()));
   }
 
   /** One column's chunks, for a device. The caller closes the file once they are uploaded. */
@@ -74,7 +88,7 @@ public record RowGroups(
       return List.of(ConstantChunk.of(Column.allNull(request.type(), 1), Math.toIntExact(rows())));
     }
     return groups.stream()
-        .map(group -> Objects.requireNonNull(ParquetFile.chunk(group, stored.name())))
+        .map(group -> Objects.requireNonNull(ParquetFile.chunk(group, stored.path())))
         .<Chunk>map(
             chunk ->
                 new ChunkCopier(
@@ -87,15 +101,16 @@ public record RowGroups(
 
   private Stream<ColumnChunkMetaData> chunksOf(Predicate<ColumnRequest> wanted) {
     return requests.stream()
-        .filter(request -> request instanceof ColumnRequest.Stored && wanted.test(request))
+        .filter(wanted)
+        .flatMap(request -> request.leaves().stream())
         .flatMap(
             request ->
                 groups.stream()
-                    .flatMap(group -> Stream.ofNullable(ParquetFile.chunk(group, request.name()))));
+                    .flatMap(group -> Stream.ofNullable(ParquetFile.chunk(group, request.path()))));
   }
 
   private static ValueFormat formatOf(PrimitiveType type, ColumnRequest.Stored request) {
-    int width = widthOf(type);
+    int width = ValueDecoders.widthOf(type);
     ValueFormat.Reading unconverted =
         switch (type.getPrimitiveTypeName()) {
           case BOOLEAN -> ValueFormat.Reading.BOOLEAN;
@@ -113,16 +128,6 @@ public record RowGroups(
       case MILLIS_TO_MICROS -> new ValueFormat(ValueFormat.Reading.MILLIS, width, 0);
       case INT96_TO_MICROS -> new ValueFormat(ValueFormat.Reading.INT96, width, 0);
       case FROM_BINARY_DECIMAL -> new ValueFormat(ValueFormat.Reading.DECIMAL, width, digits);
-    };
-  }
-
-  private static int widthOf(PrimitiveType type) {
-    return switch (type.getPrimitiveTypeName()) {
-      case BOOLEAN, BINARY -> 0;
-      case INT32, FLOAT -> Integer.BYTES;
-      case INT64, DOUBLE -> Long.BYTES;
-      case INT96 -> Long.BYTES + Integer.BYTES;
-      case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
     };
   }
 }

@@ -1,6 +1,9 @@
 package dev.bellows.parquet;
 
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Type;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The words of a batch or of a dictionary, while they are being decoded. */
@@ -12,9 +15,11 @@ final class Words {
 
   private final @Nullable BinaryDecimals wideDecimals;
   private final Conversion conversion;
+  private final @Nullable LongUnaryOperator adjustment;
 
   Words(ColumnRequest.Stored request, int size) {
     conversion = request.conversion();
+    adjustment = request.adjustment();
     boolean wide =
         request.type() == Type.WIDE_DECIMAL && conversion == Conversion.FROM_BINARY_DECIMAL;
     low = new long[size];
@@ -28,6 +33,11 @@ final class Words {
       wideDecimals.toTwoWords(low, high, from, to, bytes);
     } else {
       conversion.apply(low, from, to, bytes);
+    }
+    if (adjustment != null) {
+      for (int i = from; i < to; i++) {
+        low[i] = adjustment.applyAsLong(low[i]);
+      }
     }
   }
 
@@ -65,8 +75,21 @@ final class Words {
     }
   }
 
+  /** These words, which all came from one page if they are strings. */
+  Column toColumn(Type type, PageDecoder page, boolean @Nullable [] nulls, int count) {
+    if (type != Type.BYTES) {
+      return type == Type.WIDE_DECIMAL
+          ? Column.ofWideDecimals(low, highIfNeeded(count), nulls)
+          : Column.ofNumbers(type, low, nulls);
+    }
+    Dictionary strings = page.strings();
+    return strings == null
+        ? Column.ofSlices(page.bytes(), low, nulls)
+        : Column.ofIds(strings, low, nulls);
+  }
+
   /** The upper words, or null if the first {@code count} values all fit their lower one. */
-  long @Nullable [] highIfNeeded(int count) {
+  private long @Nullable [] highIfNeeded(int count) {
     if (high == null) {
       return null;
     }

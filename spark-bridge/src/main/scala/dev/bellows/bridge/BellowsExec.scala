@@ -9,7 +9,8 @@ import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.{Distribution, Partitioning}
-import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.connector.read.streaming.SparkDataStream
+import org.apache.spark.sql.execution.{SparkPlan, StreamSourceAwareSparkPlan}
 import org.apache.spark.sql.execution.metric.SQLMetric
 
 /** What a [[BellowsExec]] does. */
@@ -37,9 +38,15 @@ case class BellowsExec(
     logic: PlanLogic,
     subqueryExpressions: Seq[Expression],
     children: Seq[SparkPlan])
-    extends SparkPlan {
+    extends StreamSourceAwareSparkPlan {
 
   override def nodeName: String = logic.name
+
+  // A stream's progress counts the rows of the nodes that name it.
+  override def getStream: Option[SparkDataStream] = logic.stock match {
+    case source: StreamSourceAwareSparkPlan => source.getStream
+    case _ => None
+  }
 
   override lazy val output: Seq[Attribute] = logic.stock.output
 

@@ -79,7 +79,7 @@ class DatasetsTest {
                     .map((MapFunction<Long, Long>) id -> id * 2, Encoders.LONG())
                     .groupByKey((MapFunction<Long, Long>) id -> id % 7, Encoders.LONG())
                     .reduceGroups((ReduceFunction<Long>) Long::sum))
-        .assertHas("BellowsScan", "BellowsShuffleExchange", "Filter", "ObjectHashAggregate");
+        .assertHas("BellowsScan", "BellowsShuffleExchange", "Filter", "BellowsHashAggregate");
   }
 
   @Test
@@ -122,7 +122,7 @@ class DatasetsTest {
       ours.assertSameRows(stock, false);
       assertThat(ours.plan().toString()).contains("InMemoryTableScan", "BellowsHashAggregate");
       Outcome.compare(() -> cached.join(spark.table("items"), "v").groupBy("n").count())
-          .assertHas("BellowsHashAggregate", "Filter");
+          .assertHas("BellowsHashAggregate", "BellowsFilter");
     } finally {
       cached.unpersist();
     }
@@ -135,7 +135,7 @@ class DatasetsTest {
         "CREATE TABLE written (id long, name string, part int) USING parquet PARTITIONED BY (part)");
     var insert = spark.sql("INSERT INTO written " + query).queryExecution().executedPlan();
     new FinalPlan(((CommandResultExec) insert).commandPhysicalPlan())
-        .assertHas("BellowsShuffleExchange", "BellowsSort");
+        .assertHas("BellowsShuffleExchange", "BellowsSort", "BellowsWrite");
     Outcome.of("SELECT * FROM written", SharedSpark.STOCK)
         .assertSameRows(Outcome.of(query, SharedSpark.STOCK), false);
   }

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SettingsTest {
   private static final String QUERY =
       """
-      SELECT upper(name), rank() OVER (PARTITION BY k ORDER BY list[0])
+      SELECT stddev(v) OVER (PARTITION BY k ORDER BY soundex(name)), document
       FROM items JOIN nested USING (k) WHERE v < 40 AND nested.id < 99""";
 
   @Test
@@ -35,7 +35,7 @@ class SettingsTest {
   void explainSaysWhatStaysSparks() {
     assertThat(logOf(Map.of())).isEmpty();
     assertThat(logOf(Map.of(Settings.EXPLAIN, "true")))
-        .contains("Window stays Spark's", "upper has no kernel", "Spark reads ");
+        .contains("Window stays Spark's", "soundex has no kernel", "Spark reads ");
   }
 
   @ParameterizedTest

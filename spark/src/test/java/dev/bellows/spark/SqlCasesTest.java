@@ -8,9 +8,7 @@ import dev.bellows.spark.harness.Outcome;
 import dev.bellows.spark.harness.Paragraph;
 import dev.bellows.spark.harness.SharedSpark;
 import dev.bellows.spark.harness.UsesSharedSpark;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,7 +35,16 @@ public class SqlCasesTest {
 
   @TestFactory
   Stream<DynamicTest> givesSparksResult() {
-    return Stream.of("joins", "join-filters", "aggregates", "evaluation", "order", "plans")
+    return Stream.of(
+            "joins",
+            "join-filters",
+            "aggregates",
+            "evaluation",
+            "order",
+            "plans",
+            "windows",
+            "functions",
+            "nested")
         .flatMap(this::casesOf)
         .filter(test -> CHOSEN.matcher(test.getDisplayName()).find());
   }
@@ -59,7 +66,7 @@ public class SqlCasesTest {
     Map<String, String> common = new HashMap<>();
     query.choices("set").forEach(setting -> common.put(setting.name(), setting.values().get(0)));
     Outcome stock = SharedSpark.with(SharedSpark.STOCK, () -> Outcome.of(query.body(), common));
-    for (Map<String, String> settings : variants(common, query.choices("vary"))) {
+    for (Map<String, String> settings : Paragraph.Choice.variants(common, query.choices("vary"))) {
       try {
         check(query, Outcome.of(query.body(), settings), stock);
       } catch (AssertionError e) {
@@ -84,19 +91,5 @@ public class SqlCasesTest {
     for (String metric : query.words("counts").stream().filter(this::mustCount).toList()) {
       assertThat(ours.plan().metric(metric)).as("%s in %s", metric, ours.plan()).isPositive();
     }
-  }
-
-  private static List<Map<String, String>> variants(
-      Map<String, String> common, List<Paragraph.Choice> choices) {
-    if (choices.isEmpty()) {
-      return List.of(common);
-    }
-    List<Map<String, String>> variants = new ArrayList<>();
-    for (String value : choices.get(0).values()) {
-      Map<String, String> settings = new HashMap<>(common);
-      settings.put(choices.get(0).name(), value);
-      variants.addAll(variants(settings, choices.subList(1, choices.size())));
-    }
-    return variants;
   }
 }

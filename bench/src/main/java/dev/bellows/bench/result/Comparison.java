@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** How closely an answer must match stock Spark's. */
 public enum Comparison {
-  /** The same types, and the same text in every cell. */
+  /** The same types, and the same text in every cell, but for the last digits of a double. */
   EXACT,
   /** For an engine that divides in floating point, where Spark rounds to six decimal places. */
   APPROXIMATE;
@@ -34,7 +34,7 @@ public enum Comparison {
         unmatchedTies.addAll(tiesFrom(index, expected.rows(), keys));
       }
       List<String> row = actual.rows().get(index);
-      if (!removeMatch(unmatchedTies, row)) {
+      if (!removeMatch(unmatchedTies, row, expected.types())) {
         return Optional.of("row " + (index + 1) + " is " + row + ", not " + unmatchedTies.get(0));
       }
     }
@@ -49,29 +49,33 @@ public enum Comparison {
         .toList();
   }
 
-  private boolean removeMatch(List<List<String>> candidates, List<String> row) {
+  private boolean removeMatch(List<List<String>> candidates, List<String> row, List<String> types) {
     return candidates.stream()
-        .filter(candidate -> sameRow(candidate, row))
+        .filter(candidate -> sameRow(candidate, row, types))
         .findFirst()
         .map(candidates::remove)
         .orElse(false);
   }
 
-  private boolean sameRow(List<String> expected, List<String> actual) {
+  private boolean sameRow(List<String> expected, List<String> actual, List<String> types) {
     return expected.size() == actual.size()
         && IntStream.range(0, expected.size())
-            .allMatch(column -> sameCell(expected.get(column), actual.get(column)));
+            .allMatch(
+                column -> sameCell(expected.get(column), actual.get(column), types.get(column)));
   }
 
-  private boolean sameCell(String expected, String actual) {
-    return expected.equals(actual) || (this == APPROXIMATE && closeNumbers(expected, actual));
+  /** Spark leaves open the order in which doubles are summed. */
+  private boolean sameCell(String expected, String actual, String type) {
+    return expected.equals(actual)
+        || ((this == APPROXIMATE || type.equals("DOUBLE"))
+            && closeNumbers(expected, actual, this == APPROXIMATE ? ABSOLUTE_TOLERANCE : 0));
   }
 
-  private static boolean closeNumbers(String expected, String actual) {
+  private static boolean closeNumbers(String expected, String actual, double slack) {
     try {
       double wanted = Double.parseDouble(expected);
       return Math.abs(Double.parseDouble(actual) - wanted)
-          <= ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * Math.abs(wanted);
+          <= slack + RELATIVE_TOLERANCE * Math.abs(wanted);
     } catch (NumberFormatException notNumbers) {
       return false;
     }

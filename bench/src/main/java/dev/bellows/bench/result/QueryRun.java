@@ -1,6 +1,6 @@
 package dev.bellows.bench.result;
 
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param peakBytes the process's peak resident memory so far, or 0 where the system does not tell
  */
 public record QueryRun(
-    TpchQuery query,
-    int pass,
-    @Nullable Execution execution,
-    @Nullable String error,
-    long peakBytes) {
+    Query query, int pass, @Nullable Execution execution, @Nullable String error, long peakBytes) {
   public long gpuRows() {
     return execution == null ? 0 : execution.plan().gpuRows();
   }

@@ -4,9 +4,8 @@ import dev.bellows.bench.result.Answer;
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.FinalPlan;
 import dev.bellows.bench.result.Json;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchData.Table;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -36,17 +35,17 @@ public final class DuckDbWorker {
     }
   }
 
-  private static void createViews(Connection connection, TpchData data) throws SQLException {
+  private static void createViews(Connection connection, TableFolder data) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      for (Table table : Table.values()) {
+      for (String table : data.tableNames()) {
         statement.execute(
             "CREATE VIEW %s AS FROM read_parquet('%s/*.parquet')"
-                .formatted(table.sqlName(), data.path(table).toString().replace("'", "''")));
+                .formatted(table, data.folder().resolve(table).toString().replace("'", "''")));
       }
     }
   }
 
-  private static Execution run(Connection connection, TpchQuery query) throws SQLException {
+  private static Execution run(Connection connection, Query query) throws SQLException {
     String text = query.text();
     long start = System.nanoTime();
     try (Statement statement = connection.createStatement();

@@ -4,29 +4,29 @@ import dev.bellows.bench.result.Errors;
 import dev.bellows.bench.result.Execution;
 import dev.bellows.bench.result.Json;
 import dev.bellows.bench.result.QueryRun;
-import dev.bellows.bench.tpch.TpchData;
-import dev.bellows.bench.tpch.TpchQuery;
+import dev.bellows.bench.suite.Query;
+import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** What an engine's JVM is asked to do. It answers on standard output, one line for each query. */
-public record Job(String dataFolder, List<TpchQuery> queries, int passes) {
+public record Job(String dataFolder, List<Query> queries, int passes) {
   /** Marks a {@link QueryRun} among whatever else the JVM prints. */
   public static final String REPORT_PREFIX = "query-run ";
 
   interface Runner {
-    Execution run(TpchQuery query) throws Exception;
+    Execution run(Query query) throws Exception;
   }
 
-  TpchData data() {
-    return new TpchData(Path.of(dataFolder));
+  TableFolder data() {
+    return new TableFolder(queries.get(0).suite(), Path.of(dataFolder));
   }
 
   void runWith(Runner runner) throws IOException {
     for (int pass = 1; pass <= passes; pass++) {
-      for (TpchQuery query : queries) {
+      for (Query query : queries) {
         System.err.println("== " + query.name() + ", pass " + pass);
         System.out.println(REPORT_PREFIX + Json.write(attempt(runner, query, pass)));
       }
@@ -34,7 +34,7 @@ public record Job(String dataFolder, List<TpchQuery> queries, int passes) {
   }
 
   @SuppressWarnings("CatchAndPrintStackTrace") // Standard error is the engine's log file.
-  private static QueryRun attempt(Runner runner, TpchQuery query, int pass) throws IOException {
+  private static QueryRun attempt(Runner runner, Query query, int pass) throws IOException {
     try {
       return new QueryRun(query, pass, runner.run(query), null, peakBytes());
     } catch (Exception failure) {

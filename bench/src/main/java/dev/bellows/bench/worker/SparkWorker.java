@@ -12,7 +12,8 @@ public final class SparkWorker {
   /** Takes the {@link Job}. */
   public static void main(String[] arguments) throws IOException {
     Job job = Json.read(arguments[0], Job.class);
-    try (SparkSession spark = SparkSession.builder().appName("TPC-H").getOrCreate()) {
+    try (SparkSession spark =
+        SparkSession.builder().appName(job.data().suite().title).getOrCreate()) {
       job.data().createViews(spark);
       job.runWith(query -> Execution.on(spark, query, System.err::println));
     }

@@ -13,7 +13,7 @@ abstract class Accumulator {
   static Accumulator create(Reduction reduction, boolean keyed) {
     return switch (reduction.kind()) {
       case COUNT_ROWS, COUNT_NULLS, SUM_WRAPPING, SUM_EXACT, SUM_FLOATING ->
-          new WordAccumulator(reduction);
+          new WordAccumulator(reduction, keyed);
       case SUM_DECIMAL, SUM_DECIMAL_TOTALS -> new DecimalSumAccumulator(reduction, keyed);
       case MINIMUM, MAXIMUM ->
           reduction.type() == Type.BYTES || reduction.type() == Type.WIDE_DECIMAL

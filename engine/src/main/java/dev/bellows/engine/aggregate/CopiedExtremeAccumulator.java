@@ -1,6 +1,5 @@
 package dev.bellows.engine.aggregate;
 
-import dev.bellows.engine.sort.RowOrder;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
@@ -32,8 +31,7 @@ final class CopiedExtremeAccumulator extends Accumulator {
     Column known = candidates.view();
     for (int row = 0; row < batch.rows; row++) {
       int best = (int) words[groups[row]];
-      if (!input.isNull(row)
-          && (best == 0 || sign * RowOrder.compareValues(input, row, known, best) > 0)) {
+      if (!input.isNull(row) && (best == 0 || sign * input.compare(row, known, best) > 0)) {
         words[groups[row]] = candidates.rows();
         candidates.appendRow(input, row);
         known = candidates.view();

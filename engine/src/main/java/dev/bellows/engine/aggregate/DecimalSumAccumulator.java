@@ -4,29 +4,37 @@ import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.decimal.Wide;
 import dev.bellows.kernel.device.Reduction;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
 
-/** Sums in one word for as long as it can. What does not fit is carried beside it. */
+/** Sums in one word for as long as it can. What does not fit is carried beside it, in three. */
 final class DecimalSumAccumulator extends Accumulator {
-  private static final int CARRY_BYTES = 80;
+  private static final int CARRY_WORDS = 3;
 
   private final Reduction reduction;
   private final BigInteger bound;
-  private final boolean checksRunningTotals;
-  private final BitSet overflowed = new BitSet();
-  private final Map<Integer, BigInteger> carried = new HashMap<>();
 
-  /** Set once a total is within a word of the bound, when any row might take it across. */
+  /** A carry whose middle word is smaller than this is far below the bound, with any word added. */
+  private final long safeMiddle;
+
+  private final boolean keyed;
+  private final BitSet overflowed = new BitSet();
+
+  /** For each group: [low][middle][top]. Empty until something is carried. */
+  private long[] carried = {};
+
+  /** Set once a total is near the bound, when any row might take it across. */
   private boolean nearBound;
 
   DecimalSumAccumulator(Reduction reduction, boolean keyed) {
     this.reduction = reduction;
+    this.keyed = keyed;
     bound = BigInteger.TEN.pow(reduction.precision());
-    checksRunningTotals = keyed;
+    safeMiddle = bound.shiftRight(Long.SIZE).longValue() - 2;
   }
 
   @Override
@@ -41,52 +49,76 @@ final class DecimalSumAccumulator extends Accumulator {
     }
     for (int row = 0; row < batch.rows; row++) {
       if (input.high == null && !nearBound) {
-        row = WordAccumulator.sumUntilOverflow(words, input.values, groups, row, batch.rows);
+        row =
+            WordAccumulator.sumUntilOverflow(
+                words, input.values, keyed ? groups : null, row, batch.rows);
       }
       if (row < batch.rows) {
-        addWide(groups[row], input.bigInteger(row));
+        carry(groups[row], input.highWord(row), input.values[row]);
+        checkRunningTotal(groups[row]);
       }
     }
   }
 
-  private void addWide(int group, BigInteger value) {
-    BigInteger total = total(group).add(value);
-    boolean fitsWord = total.bitLength() < 64;
-    words[group] = fitsWord ? total.longValue() : 0;
-    if (fitsWord) {
-      carried.remove(group);
-    } else {
-      carried.put(group, total);
+  /** Also moves the group's word into the carry, so that it has room again. */
+  private void carry(int group, long high, long low) {
+    if (carried.length < CARRY_WORDS * words.length) {
+      carried = Arrays.copyOf(carried, CARRY_WORDS * words.length);
     }
-    if (checksRunningTotals && total.bitLength() >= bound.bitLength() - 2) {
+    addToCarry(CARRY_WORDS * group, high, low);
+    if (words[group] != 0) {
+      addToCarry(CARRY_WORDS * group, words[group] >> 63, words[group]);
+      words[group] = 0;
+    }
+  }
+
+  private void addToCarry(int at, long high, long low) {
+    long first = carried[at] + low;
+    long second = carried[at + 1] + high + Wide.carryOf(carried[at], low, first);
+    carried[at + 2] += (high >> 63) + Wide.carryOf(carried[at + 1], high, second);
+    carried[at + 1] = second;
+    carried[at] = first;
+  }
+
+  /** Spark checks each step of a keyed sum, and only the end of any other. */
+  private void checkRunningTotal(int group) {
+    if (keyed && !isSafe(group)) {
       nearBound = true;
-      if (total.abs().compareTo(bound) >= 0) {
-        overflowed.set(group);
-      }
+      overflowed.set(group, overflowed.get(group) || exceeds(group));
     }
   }
 
-  private BigInteger total(int group) {
-    return carried.getOrDefault(group, BigInteger.ZERO).add(BigInteger.valueOf(words[group]));
+  private boolean isSafe(int group) {
+    long middle = carried[CARRY_WORDS * group + 1];
+    return carried[CARRY_WORDS * group + 2] == middle >> 63
+        && (middle ^ (middle >> 63)) < safeMiddle;
+  }
+
+  private boolean exceeds(int group) {
+    ByteBuffer digits = ByteBuffer.allocate(CARRY_WORDS * Long.BYTES);
+    for (int word = CARRY_WORDS - 1; word >= 0; word--) {
+      digits.putLong(carried[CARRY_WORDS * group + word]);
+    }
+    return new BigInteger(digits.array()).abs().compareTo(bound) >= 0;
   }
 
   @Override
   long retainedBytes() {
-    return super.retainedBytes() + 2L * CARRY_BYTES * carried.size();
+    return super.retainedBytes() + 8L * carried.length;
   }
 
   @Override
   Column result(int groups) {
-    if (carried.isEmpty() && overflowed.isEmpty() && reduction.type() == Type.WIDE_DECIMAL) {
+    if (carried.length == 0 && overflowed.isEmpty() && reduction.type() == Type.WIDE_DECIMAL) {
       return Column.ofWideDecimals(words, null, null);
     }
     ColumnBuilder totals = new ColumnBuilder(reduction.type());
     for (int group = 0; group < groups; group++) {
-      BigInteger total = total(group);
-      if (overflowed.get(group) || total.abs().compareTo(bound) >= 0) {
+      carry(group, 0, 0);
+      if (overflowed.get(group) || (!isSafe(group) && exceeds(group))) {
         totals.appendNull();
       } else {
-        totals.appendWide(total);
+        totals.appendWide(carried[CARRY_WORDS * group + 1], carried[CARRY_WORDS * group]);
       }
     }
     return totals.view();

@@ -1,6 +1,7 @@
 package dev.bellows.engine.aggregate;
 
 import dev.bellows.engine.hash.KeyTable;
+import dev.bellows.engine.hash.SmallDomainIndex;
 import dev.bellows.engine.task.MemoryAccount;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
@@ -13,18 +14,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Groups and their running values, in memory. */
 final class GroupTable {
+  private static final int HOSTED_BYTES_FOR_ONE_IN_A_COLUMN = 2;
+
   private final int[] keyOrdinals;
   private final @Nullable KeyTable keys;
   private final @Nullable SmallDomainIndex smallDomain;
   private final List<Accumulator> accumulators = new ArrayList<>();
+  private final List<HostAggregate.State> hosted;
   private final int[] groups = new int[Batch.MAX_ROWS];
   private long rowsAdded;
 
-  GroupTable(List<Type> keyTypes, List<Reduction> reductions) {
+  GroupTable(List<Type> keyTypes, List<Reduction> reductions, List<HostAggregate.State> hosted) {
+    this.hosted = hosted;
     keyOrdinals = Operators.firstOrdinals(keyTypes.size());
     keys = keyTypes.isEmpty() ? null : KeyTable.create(keyTypes);
     boolean tableIndexesDirectly = keyTypes.size() == 1 && keyTypes.get(0) != Type.BYTES;
@@ -58,6 +64,7 @@ final class GroupTable {
       accumulator.reserve(size());
       accumulator.add(batch, groups);
     }
+    hosted.forEach(state -> state.add(batch, groups, size()));
     rowsAdded += batch.rows;
   }
 
@@ -84,7 +91,7 @@ final class GroupTable {
     for (Accumulator accumulator : accumulators) {
       bytes += accumulator.retainedBytes();
     }
-    return bytes;
+    return bytes + hosted.stream().mapToLong(HostAggregate.State::retainedBytes).sum();
   }
 
   boolean tryReserve(MemoryAccount memory) {
@@ -92,10 +99,22 @@ final class GroupTable {
     for (Accumulator accumulator : accumulators) {
       largest = Math.max(largest, accumulator.retainedBytes());
     }
+    for (HostAggregate.State state : hosted) {
+      largest = Math.max(largest, state.retainedBytes() / HOSTED_BYTES_FOR_ONE_IN_A_COLUMN);
+    }
     return memory.tryGrowTo(retainedBytes(), largest);
   }
 
   Operator results() {
+    return columns(state -> state.results(size()));
+  }
+
+  /** Results that can be merged. */
+  Operator buffers() {
+    return columns(state -> state.buffers(size()));
+  }
+
+  private Operator columns(Function<HostAggregate.State, Column[]> ofHosted) {
     List<Column> columns = new ArrayList<>();
     if (keys != null) {
       Collections.addAll(columns, keys.keys().columns);
@@ -104,6 +123,7 @@ final class GroupTable {
       accumulator.reserve(size());
       columns.add(accumulator.result(size()));
     }
+    hosted.forEach(state -> Collections.addAll(columns, ofHosted.apply(state)));
     return Operators.of(new Batch(columns.toArray(new Column[0]), size()));
   }
 }

@@ -28,7 +28,7 @@ public final class HashAggregate {
     this.scope = scope;
     this.level = level;
     memory = new MemoryAccount(scope, this::spill);
-    table = plan.newTable();
+    table = plan.newTable(scope);
   }
 
   public static Operator create(Operator input, AggregatePlan plan, TaskScope scope) {
@@ -37,7 +37,9 @@ public final class HashAggregate {
 
   private Operator run(Operator input) {
     Operator bounded =
-        plan.keyTypes().contains(Type.BYTES) ? new ByteBoundedOperator(input) : input;
+        plan.keyTypes().contains(Type.BYTES) || !plan.hosted().isEmpty()
+            ? new ByteBoundedOperator(input)
+            : input;
     for (Batch batch = memory.awaitInput(bounded); batch != null; ) {
       table.add(batch);
       if (!table.tryReserve(memory)) {
@@ -50,7 +52,7 @@ public final class HashAggregate {
     }
     memory.settleAt(table.retainedBytes());
     Operator results = table.results();
-    table = plan.newTable();
+    table = plan.newTable(scope);
     return Operators.atEnd(results, memory::release);
   }
 
@@ -70,8 +72,8 @@ public final class HashAggregate {
   }
 
   private void moveTo(SpillPartitions partitions) {
-    partitions.writeAll(table.results());
-    table = plan.newTable();
+    partitions.writeAll(table.buffers());
+    table = plan.newTable(scope);
     memory.release();
   }
 

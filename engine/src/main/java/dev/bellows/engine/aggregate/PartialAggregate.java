@@ -39,7 +39,8 @@ public final class PartialAggregate {
   }
 
   public static Operator create(Operator input, AggregatePlan plan, TaskScope scope) {
-    return plan.keyTypes().isEmpty()
+    // The result of a sketch or a moment depends on how often it was merged.
+    return plan.keyTypes().isEmpty() || !plan.hosted().isEmpty()
         ? HashAggregate.create(input, plan, scope)
         : Operators.concatenate(new PartialAggregate(input, plan, scope)::nextPart);
   }
@@ -55,7 +56,7 @@ public final class PartialAggregate {
       Grouping grouping = plan.grouping();
       return Operators.map(input, batch -> GroupTable.ungrouped(batch, grouping, identity));
     }
-    GroupTable table = plan.newTable();
+    GroupTable table = plan.newTable(scope);
     ended = fill(table);
     memory.settleAt(table.retainedBytes());
     return table.results();

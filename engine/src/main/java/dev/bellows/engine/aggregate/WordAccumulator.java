@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** Counts, and sums that live in one word. A null's word is zero, so sums need not test for it. */
 final class WordAccumulator extends Accumulator {
   private final Reduction reduction;
+  private final boolean keyed;
 
-  WordAccumulator(Reduction reduction) {
+  WordAccumulator(Reduction reduction, boolean keyed) {
     this.reduction = reduction;
+    this.keyed = keyed;
   }
 
   @Override
   void add(Batch batch, int[] groups) {
     if (reduction.kind() == Reduction.Kind.COUNT_ROWS) {
-      countRows(words, groups, batch.rows);
+      countRows(groups, batch.rows);
       return;
     }
     Column input = batch.columns[reduction.column()];
@@ -33,7 +35,12 @@ final class WordAccumulator extends Accumulator {
     return Column.ofNumbers(reduction.type(), words, null);
   }
 
-  private static void countRows(long[] counts, int[] groups, int rows) {
+  private void countRows(int[] groups, int rows) {
+    long[] counts = words;
+    if (!keyed) {
+      counts[0] += rows;
+      return;
+    }
     for (int row = 0; row < rows; row++) {
       counts[groups[row]]++;
     }
@@ -53,15 +60,32 @@ final class WordAccumulator extends Accumulator {
     }
   }
 
-  private static void sumExact(long[] sums, long[] values, int[] groups, int rows) {
-    int done = sumUntilOverflow(sums, values, groups, 0, rows);
+  private void sumExact(long[] sums, long[] values, int[] groups, int rows) {
+    int done = sumUntilOverflow(sums, values, keyed ? groups : null, 0, rows);
     if (done < rows) {
       throw new SumOverflowException(sums[groups[done]], values[done]);
     }
   }
 
-  /** Returns the first row that it could not add. */
-  static int sumUntilOverflow(long[] sums, long[] values, int[] groups, int from, int rows) {
+  private static int totalUntilOverflow(long[] sums, long[] values, int from, int rows) {
+    long total = sums[0];
+    int row = from;
+    for (;
+        row < rows
+            && ((total ^ (total + values[row])) & (values[row] ^ (total + values[row]))) >= 0;
+        row++) {
+      total += values[row];
+    }
+    sums[0] = total;
+    return row;
+  }
+
+  /** Returns the first row that it could not add. With no groups there is one total. */
+  static int sumUntilOverflow(
+      long[] sums, long[] values, int @Nullable [] groups, int from, int rows) {
+    if (groups == null) {
+      return totalUntilOverflow(sums, values, from, rows);
+    }
     for (int row = from; row < rows; row++) {
       int group = groups[row];
       long before = sums[group];

@@ -1,6 +1,7 @@
 package dev.bellows.engine.compute;
 
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.engine.term.Rows;
 import dev.bellows.kernel.column.Column;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,10 +13,12 @@ public final class FormulaCondition implements Condition {
   private final Formula formula;
   private final FormulaEvaluator evaluator;
   private final Column[] columns;
+  private final Rows terms;
 
   private FormulaCondition(Formula formula, TaskScope scope) {
     this.formula = formula;
     evaluator = new FormulaEvaluator(formula, scope);
+    terms = new Rows(scope);
     columns = new Column[formula.inputs().isEmpty() ? 0 : Collections.max(formula.inputs()) + 1];
   }
 
@@ -32,9 +35,9 @@ public final class FormulaCondition implements Condition {
     for (int input : formula.inputs()) {
       columns[input] = selection.column(input);
     }
-    long[] truths = evaluator.evaluate(columns, selection.rows()).values;
-    Failure failure = evaluator.failure();
-    return selectTrue(truths, failure == null ? selection.rows() : failure.row(), kept);
+    terms.reset(columns, selection.rows());
+    long[] truths = evaluator.evaluate(columns, selection.rows(), terms).values;
+    return selectTrue(truths, evaluator.rowsDone(), kept);
   }
 
   @Override

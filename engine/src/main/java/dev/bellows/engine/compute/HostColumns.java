@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A projection's columns that have no kernel. They are evaluated a row at a time, as the host
+ * A projection's columns that only the host can do. They are evaluated a row at a time, as the host
  * would, so the batch can end as soon as their values add up to a lot.
  */
 final class HostColumns {
@@ -24,8 +24,7 @@ final class HostColumns {
 
   HostColumns(List<Formula> outputs, TaskScope scope) {
     this.scope = scope;
-    ordinals =
-        IntStream.range(0, outputs.size()).filter(i -> outputs.get(i).kernel() == null).toArray();
+    ordinals = IntStream.range(0, outputs.size()).filter(i -> outputs.get(i).isHosted()).toArray();
     evaluators = new HostExpression.RowEvaluator[ordinals.length];
     results = new ColumnBuilder[ordinals.length];
     for (int i = 0; i < ordinals.length; i++) {

@@ -9,6 +9,7 @@ import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /** A join's hashed side. It never changes once built, so tasks may share it. */
 public final class JoinTable {
@@ -30,6 +31,8 @@ public final class JoinTable {
   /** Whether each key has one row, and that row's number for its id. */
   final boolean unique;
 
+  final @Nullable BandIndex bands;
+
   /** Takes the builder over. Where the join pads this side, a row of nulls follows the others. */
   public JoinTable(BatchBuilder builder, JoinPlan plan, boolean buildLeft, TaskScope scope) {
     int count = builder.rows();
@@ -44,6 +47,11 @@ public final class JoinTable {
     if (!unique) {
       RowsByPartition.group(ids, count, starts, members);
     }
+    JoinPlan.Band band = plan.side(buildLeft).band();
+    bands =
+        band == null || unique || !plan.kind().givesPairs
+            ? null
+            : BandIndex.of(builder.view(), band, starts, keys.size(), members);
     if (plan.padsBuild(buildLeft)) {
       builder.appendNullRow();
     }
@@ -51,7 +59,7 @@ public final class JoinTable {
   }
 
   static long estimateIndexBytes(BatchBuilder builder, JoinPlan.Side side) {
-    long bytes = (long) INDEX_BYTES_FOR_A_ROW * builder.rows();
+    long bytes = (long) INDEX_BYTES_FOR_A_ROW * builder.rows() * (side.band() == null ? 1 : 2);
     for (int key : side.keys()) {
       bytes += builder.column(key).usedBytes();
     }
@@ -64,7 +72,9 @@ public final class JoinTable {
   }
 
   long indexBytes() {
-    return keys.retainedBytes() + 4L * (starts.length + members.length);
+    return keys.retainedBytes()
+        + 4L * (starts.length + members.length)
+        + (bands == null ? 0 : bands.retainedBytes());
   }
 
   int keyCount() {

@@ -5,11 +5,14 @@ import dev.bellows.engine.hash.KeyTable;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Inner and outer joins. */
 final class PairProber extends Prober implements Operator {
   private final int[] spare = new int[Batch.MAX_ROWS];
+  private final JoinPlan.@Nullable Band band;
+  private Column[] probeColumns = {};
   private int probeRows;
 
   // The next pair is this probe row with this member of its key.
@@ -18,11 +21,13 @@ final class PairProber extends Prober implements Operator {
 
   PairProber(JoinPlan plan, JoinTable table, boolean buildLeft, boolean lastPass, TaskScope scope) {
     super(plan, table, buildLeft, lastPass, scope);
+    band = plan.side(!buildLeft).band();
   }
 
   @Override
   protected Operator match(Batch probe) {
     probeRows = probe.rows;
+    probeColumns = probe.columns;
     row = 0;
     member = 0;
     return this;
@@ -65,22 +70,22 @@ final class PairProber extends Prober implements Operator {
 
   /** A row with no partner takes up room too, in case it has to come out alone. */
   private void pairRepeated() {
-    int[] starts = table.starts;
     int room = Batch.MAX_ROWS;
     pairs.count = 0;
     for (; row < probeRows && room > 0; row++) {
-      int id = ids[row];
-      if (id == KeyTable.ABSENT) {
-        room--;
-        continue;
+      int first = ids[row] == KeyTable.ABSENT ? 0 : table.starts[ids[row]];
+      int end = ids[row] == KeyTable.ABSENT ? 0 : table.starts[ids[row] + 1];
+      if (band != null && table.bands != null) {
+        end = table.bands.firstAfter(band.endOf(probeColumns, row), first, end);
+        first = table.bands.firstReaching(band.startOf(probeColumns, row), first, end);
       }
-      int from = starts[id] + member;
-      int to = from + Math.min(starts[id + 1] - from, room);
+      int from = first + member;
+      int to = from + Math.min(end - from, room);
       for (int i = from; i < to; i++) {
         pairs.add(row, table.members[i]);
       }
-      room -= to - from;
-      member = to == starts[id + 1] ? 0 : to - starts[id];
+      room -= Math.max(1, to - from);
+      member = to == end ? 0 : to - first;
       if (member > 0) {
         return;
       }

@@ -139,8 +139,9 @@ public final class ComputeStage implements Stage {
 
   @Override
   public boolean hasKernels() {
-    return Stream.concat(plan.conditions.stream(), plan.outputs.stream())
-        .allMatch(formula -> formula.kernel() != null);
+    return (plan.aggregate == null || plan.aggregate.hosted().isEmpty())
+        && Stream.concat(plan.conditions.stream(), plan.outputs.stream())
+            .allMatch(formula -> formula.kernel() != null);
   }
 
   @Override

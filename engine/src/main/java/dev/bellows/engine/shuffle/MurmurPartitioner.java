@@ -47,7 +47,8 @@ public final class MurmurPartitioner implements Partitioner {
     }
   }
 
-  private static int hash(Column column, int row, int seed) {
+  /** Of a value that is not null. */
+  public static int hash(Column column, int row, int seed) {
     long word = column.values[row];
     return switch (column.type) {
       case INT32 -> Murmur3.ofInt((int) word, seed);

@@ -14,6 +14,15 @@ public interface Partitioner {
     return (keys, partitions) -> Arrays.fill(partitions, 0, keys.rows, 0);
   }
 
+  /** The one key is the partition. */
+  static Partitioner given() {
+    return (keys, partitions) -> {
+      for (int row = 0; row < keys.rows; row++) {
+        partitions[row] = (int) keys.columns[0].values[row];
+      }
+    };
+  }
+
   /** The first row goes to the partition after {@code start}. */
   static Partitioner roundRobin(int count, int start) {
     return new Partitioner() {

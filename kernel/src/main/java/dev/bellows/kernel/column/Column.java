@@ -1,5 +1,7 @@
 package dev.bellows.kernel.column;
 
+import dev.bellows.kernel.function.Floats;
+import dev.bellows.kernel.function.Strings;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,24 @@ public final class Column {
 
   public boolean fitsOneWord(int row) {
     return high == null || high[row] == values[row] >> 63;
+  }
+
+  /** Ascending as SQL orders them, for values that are not null. */
+  public int compare(int row, Column other, int otherRow) {
+    long first = values[row];
+    long second = other.values[otherRow];
+    return switch (type) {
+      case INT32, INT64 -> Long.compare(first, second);
+      case FLOAT32, FLOAT64 ->
+          Long.compare(
+              Floats.rank(Double.longBitsToDouble(first)),
+              Floats.rank(Double.longBitsToDouble(second)));
+      case BYTES -> Strings.compare(bytes, slice(row), other.bytes, other.slice(otherRow));
+      case WIDE_DECIMAL -> {
+        int order = Long.compare(highWord(row), other.highWord(otherRow));
+        yield order != 0 ? order : Long.compareUnsigned(first, second);
+      }
+    };
   }
 
   public BigInteger bigInteger(int row) {

@@ -10,6 +10,7 @@ public final class ColumnBuffer {
   private long[] values = {};
   private long[] high = {};
   private boolean[] nulls = {};
+  private int[] positions = {};
 
   public static ColumnBuffer[] array(int length) {
     ColumnBuffer[] buffers = new ColumnBuffer[length];
@@ -38,6 +39,32 @@ public final class ColumnBuffer {
       nulls = new boolean[capacityFor(rows)];
     }
     return nulls;
+  }
+
+  public int[] positions(int rows) {
+    if (positions.length < rows) {
+      positions = new int[capacityFor(rows)];
+    }
+    return positions;
+  }
+
+  /** As {@link #gather}, but a position of -1 gives null. */
+  public Column gatherOrNull(Column source, int[] positions, int rows) {
+    long[] words = values(rows);
+    long[] upper = source.high == null ? null : high(rows);
+    boolean[] absent = nulls(rows);
+    boolean any = false;
+    for (int row = 0; row < rows; row++) {
+      int position = positions[row];
+      absent[row] = position < 0 || source.isNull(position);
+      any |= absent[row];
+      words[row] = position < 0 ? 0 : source.values[position];
+      if (upper != null) {
+        upper[row] = position < 0 ? 0 : source.highWord(position);
+      }
+    }
+    return new Column(
+        source.type, words, any ? absent : null, upper, source.bytes, source.dictionary);
   }
 
   /** The source may be this buffer's last result, if the positions ascend. */

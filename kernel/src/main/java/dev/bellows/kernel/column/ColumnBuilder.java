@@ -78,6 +78,10 @@ public final class ColumnBuilder {
     appendWide(value.shiftRight(64).longValue(), value.longValue());
   }
 
+  public void appendBytes(byte[] source) {
+    appendBytes(source, 0, source.length);
+  }
+
   public void appendBytes(byte[] source, int start, int length) {
     int target = appendBlank(length);
     System.arraycopy(source, start, bytes, target, length);
@@ -89,6 +93,20 @@ public final class ColumnBuilder {
     appendWord(Slices.of(byteCount, length));
     byteCount += length;
     return byteCount - length;
+  }
+
+  /** Lengthens the last byte string. */
+  public void extend(byte[] source, int start, int length) {
+    reserveBytes(length);
+    System.arraycopy(source, start, bytes, byteCount, length);
+    byteCount += length;
+    values[rows - 1] += length;
+  }
+
+  /** Takes back the last row, which must not be null. */
+  public void removeLast() {
+    rows--;
+    byteCount -= type == Type.BYTES ? Slices.length(values[rows]) : 0;
   }
 
   public byte[] bytes() {

@@ -20,4 +20,14 @@ public enum FieldLayout {
   FieldLayout(Type type) {
     this.type = type;
   }
+
+  /** The bytes of its slot in an unsafe array. */
+  public int elementSize() {
+    return switch (this) {
+      case BOOLEAN, BYTE -> 1;
+      case SHORT -> 2;
+      case INT, FLOAT -> 4;
+      default -> 8;
+    };
+  }
 }

@@ -40,6 +40,34 @@ public final class Dates {
     return (dayOfWeek(epochDay) + 5) % 7;
   }
 
+  public static int dayOfYear(int epochDay) {
+    return epochDay - firstOfMonth(12 * year(epochDay)) + 1;
+  }
+
+  /** ISO's: a week belongs to the year of its Thursday. */
+  public static int weekOfYear(int epochDay) {
+    return (dayOfYear(epochDay - weekday(epochDay) + 3) + 6) / 7;
+  }
+
+  /** Months since January of the year 0. */
+  public static int monthNumber(int epochDay) {
+    return 12 * year(epochDay) + month(epochDay) - 1;
+  }
+
+  public static int firstOfMonth(int monthNumber) {
+    long year = Math.floorDiv(monthNumber - 2L, 12L);
+    long era = Math.floorDiv(year, 400L);
+    long ofEra = year - 400 * era;
+    long ofYear = (153 * (monthNumber - 2L - 12 * year) + 2) / 5;
+    return (int) (era * DAYS_IN_400_YEARS + 365 * ofEra + ofEra / 4 - ofEra / 100 + ofYear - EPOCH);
+  }
+
+  /** A day past the new month's end becomes its last. */
+  public static int addMonths(int epochDay, int months) {
+    int month = monthNumber(epochDay) + months;
+    return Math.min(firstOfMonth(month) + dayOfMonth(epochDay), firstOfMonth(month + 1)) - 1;
+  }
+
   /** [year][day of that year:9], for years that start in March. */
   private static long marchDate(int epochDay) {
     long day = (long) epochDay + EPOCH;

@@ -58,6 +58,12 @@ public final class Floats {
     return Math.abs(value) < 0x1p62 ? (long) value : UNFINISHED;
   }
 
+  @Partial
+  public static long floor(double value) {
+    long whole = toInteger(value);
+    return whole != UNFINISHED && (double) whole > value ? whole - 1 : whole;
+  }
+
   /** The bits, with one NaN and one zero. */
   public static long normalize(double value) {
     return value == 0 ? 0 : Double.doubleToLongBits(value);

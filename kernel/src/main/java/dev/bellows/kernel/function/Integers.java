@@ -74,6 +74,25 @@ public final class Integers {
     return divisor == 0 ? UNFINISHED : dividend % divisor;
   }
 
+  /** The divisor is above zero. */
+  public static long floorDivide(long dividend, long divisor) {
+    return divisor <= 0 ? 0 : Math.floorDiv(dividend, divisor);
+  }
+
+  /** Leaves a divisor that is not above zero. */
+  @Partial
+  public static long floorRemainder(long dividend, long divisor) {
+    return divisor <= 0 ? UNFINISHED : Math.floorMod(dividend, divisor);
+  }
+
+  public static long shiftLeft(long value, int bits) {
+    return value << bits;
+  }
+
+  public static long shiftRight(long value, int bits) {
+    return value >> bits;
+  }
+
   /** Keeps the low bits, as a narrowing cast does. */
   public static long wrap(long value, int bits) {
     return value << (64 - bits) >> (64 - bits);

@@ -16,6 +16,12 @@ public final class Search {
     return endOfFirst(text, start(slice), end(slice), part, partSlice) >= 0;
   }
 
+  /** How many bytes come before the part; -1 if it is absent. */
+  public static int offsetOf(byte[] text, long slice, byte[] part, long partSlice) {
+    int after = endOfFirst(text, start(slice), end(slice), part, partSlice);
+    return after < 0 ? -1 : after - length(partSlice) - start(slice);
+  }
+
   /**
    * LIKE, for a pattern whose only wildcard is %. The pattern is the texts around the wildcards, at
    * least two, each after its 4-byte length.

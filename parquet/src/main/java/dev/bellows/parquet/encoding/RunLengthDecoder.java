@@ -1,6 +1,9 @@
 package dev.bellows.parquet.encoding;
 
+import dev.bellows.parquet.input.Buffers;
+import java.util.stream.LongStream;
 import org.apache.parquet.io.ParquetDecodingException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet's mix of repeated and bit-packed runs, which holds levels, booleans and dictionary ids.
@@ -29,6 +32,15 @@ public final class RunLengthDecoder implements ValueDecoder {
 
   public static RunLengthDecoder ofBits(ByteCursor runs) {
     return new RunLengthDecoder(runs, 1, BITS);
+  }
+
+  /** Levels whose maximum is 0 are not stored. */
+  public static RunLengthDecoder ofLevels(@Nullable ByteCursor runs, int maximum) {
+    int width = Integer.SIZE - Integer.numberOfLeadingZeros(maximum);
+    return new RunLengthDecoder(
+        runs == null ? new ByteCursor(Buffers.allocate(0), 0, 0) : runs,
+        width,
+        LongStream.rangeClosed(0, maximum).toArray());
   }
 
   /** Ids are stored as [width:8][runs]. */

@@ -1,5 +1,6 @@
 package dev.bellows.parquet.encoding;
 
+import dev.bellows.parquet.input.Buffers;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType;
@@ -12,6 +13,7 @@ public final class ValueDecoders {
   private final PrimitiveType type;
   private final long[] scratch;
   private final ByteStrings rebuiltStrings = new ByteStrings();
+  private byte[] interleaved = Buffers.allocate(0);
 
   /** The scratch array holds a batch, and may be overwritten between calls to a decoder. */
   public ValueDecoders(PrimitiveType type, long[] scratch) {
@@ -28,6 +30,10 @@ public final class ValueDecoders {
     return switch (encoding) {
       case PLAIN -> true;
       case RLE -> type == PrimitiveTypeName.BOOLEAN;
+      case BYTE_STREAM_SPLIT ->
+          type != PrimitiveTypeName.BOOLEAN
+              && type != PrimitiveTypeName.BINARY
+              && type != PrimitiveTypeName.INT96;
       case DELTA_BINARY_PACKED ->
           type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64;
       case DELTA_LENGTH_BYTE_ARRAY -> type == PrimitiveTypeName.BINARY;
@@ -46,8 +52,36 @@ public final class ValueDecoders {
       case DELTA_BINARY_PACKED -> new DeltaIntegerDecoder(data, integerBits(), scratch);
       case DELTA_LENGTH_BYTE_ARRAY -> new DeltaLengthDecoder(data, scratch);
       case DELTA_BYTE_ARRAY -> new DeltaPrefixDecoder(data, scratch, rebuiltStrings);
+      case BYTE_STREAM_SPLIT -> plain(interleave(data, widthOf(type)));
       default -> plain(data);
     };
+  }
+
+  /** The bytes of a plain value; 0 for a boolean or a string. */
+  public static int widthOf(PrimitiveType type) {
+    return switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN, BINARY -> 0;
+      case INT32, FLOAT -> Integer.BYTES;
+      case INT64, DOUBLE -> Long.BYTES;
+      case INT96 -> INT96_SIZE;
+      case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
+    };
+  }
+
+  /** Such a page has the first byte of every value, then the second, and so on. */
+  private ByteCursor interleave(ByteCursor streams, int width) {
+    int count = streams.remaining() / width;
+    if (count * width != streams.remaining()) {
+      throw new ParquetDecodingException("A page's streams differ in length");
+    }
+    interleaved = Buffers.atLeast(interleaved, streams.remaining());
+    for (int part = 0; part < width; part++) {
+      int start = streams.position() + part * count;
+      for (int i = 0; i < count; i++) {
+        interleaved[i * width + part] = streams.bytes()[start + i];
+      }
+    }
+    return new ByteCursor(interleaved, 0, streams.remaining());
   }
 
   private int integerBits() {

@@ -19,7 +19,7 @@ import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 
-/** Walks the pages of one flat column's chunks. Of a page that is passed, it reads the header. */
+/** Walks the pages of one column's chunks. Of a page that is passed, it reads the header. */
 public final class PageReader {
   /** A page larger than this is believed only if the footer says that its chunk is as large. */
   private static final int UNSUSPICIOUS_PAGE_SIZE = 16 << 20;
@@ -33,6 +33,7 @@ public final class PageReader {
   private byte[] decompressed = Buffers.allocate(0);
 
   private CompressionCodecName codec = CompressionCodecName.UNCOMPRESSED;
+  private boolean repeated;
   private boolean optional;
   private boolean holdsLongs;
   private long chunkEnd;
@@ -48,8 +49,14 @@ public final class PageReader {
 
   /** Moves to a chunk without reading anything. */
   public void start(ColumnChunkMetaData chunk) {
+    start(chunk, false, chunk.getPrimitiveType().isRepetition(Repetition.OPTIONAL));
+  }
+
+  /** The same, for a nested column's leaf. */
+  public void start(ColumnChunkMetaData chunk, boolean hasRepetitions, boolean hasDefinitions) {
     codec = chunk.getCodec();
-    optional = chunk.getPrimitiveType().isRepetition(Repetition.OPTIONAL);
+    repeated = hasRepetitions;
+    optional = hasDefinitions;
     holdsLongs = chunk.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT64;
     chunkEnd = chunk.getStartingPos() + chunk.getTotalSize();
     chunkRows = chunk.getValueCount();
@@ -137,18 +144,22 @@ public final class PageReader {
     DataPageHeader details = header.getData_page_header();
     ByteCursor body =
         decompress(readBody(header), header.getUncompressed_page_size(), details.getEncoding());
-    ByteCursor levels = null;
-    if (optional) {
-      check(details.getDefinition_level_encoding() == Encoding.RLE, "Levels are not in runs");
-      levels = body.split(body.readInt());
-    }
-    return new DataPage(firstRow, details.getNum_values(), levels, details.getEncoding(), body);
+    ByteCursor repetitions =
+        repeated ? splitLevels(body, details.getRepetition_level_encoding()) : null;
+    ByteCursor levels = optional ? splitLevels(body, details.getDefinition_level_encoding()) : null;
+    return new DataPage(
+        firstRow, details.getNum_values(), repetitions, levels, details.getEncoding(), body);
+  }
+
+  private static ByteCursor splitLevels(ByteCursor body, Encoding encoding) {
+    check(encoding == Encoding.RLE, "Levels are not in runs");
+    return body.split(body.readInt());
   }
 
   private DataPage readVersion2(PageHeader header, long firstRow) throws IOException {
     DataPageHeaderV2 details = header.getData_page_header_v2();
     ByteCursor body = readBody(header);
-    body.take(details.getRepetition_levels_byte_length());
+    ByteCursor repetitions = body.split(details.getRepetition_levels_byte_length());
     ByteCursor levels = body.split(details.getDefinition_levels_byte_length());
     int levelsSize = header.getCompressed_page_size() - body.remaining();
     ByteCursor values =
@@ -157,7 +168,12 @@ public final class PageReader {
                 body, header.getUncompressed_page_size() - levelsSize, details.getEncoding())
             : body;
     return new DataPage(
-        firstRow, details.getNum_values(), optional ? levels : null, details.getEncoding(), values);
+        firstRow,
+        details.getNum_values(),
+        repeated ? repetitions : null,
+        optional ? levels : null,
+        details.getEncoding(),
+        values);
   }
 
   private ByteCursor readBody(PageHeader header) throws IOException {

@@ -28,6 +28,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
@@ -58,7 +61,7 @@ final class Partitionings {
     if (count == 1 || (partitioning instanceof RangePartitioning && endsAsOnePartition())) {
       scheme = BlockShuffle.Scheme.single();
     } else if (partitioning instanceof HashPartitioning hash) {
-      scheme = byHash(Inputs.placeAmong(columns, Scala.list(hash.expressions())), count);
+      scheme = byHash(hash);
     } else if (partitioning instanceof RangePartitioning range) {
       scheme = byRange(range);
     } else {
@@ -86,16 +89,31 @@ final class Partitionings {
     }
     boolean addsNoRows =
         plan instanceof AQEShuffleReadExec
-            || (plan instanceof BellowsExec && plan.children().size() == 1);
+            || (plan instanceof BellowsExec ours
+                && plan.children().size() == 1
+                && !multipliesRows(ours.logic().stock()));
     return addsNoRows ? inputBytes(plan.children().head()) : Long.MAX_VALUE;
+  }
+
+  private static boolean multipliesRows(SparkPlan plan) {
+    return plan instanceof GenerateExec || plan instanceof ExpandExec || plan instanceof SampleExec;
   }
 
   private RDD<Operator> compute(List<Expression> outputs) {
     return Computation.over(node, node.child()).project(outputs);
   }
 
-  private static BlockShuffle.Scheme byHash(int[] keys, int count) {
-    return new BlockShuffle.Scheme(count, keys, null, false);
+  /** Spark's own expression hashes the keys that are not plain words or bytes. */
+  private BlockShuffle.Scheme byHash(HashPartitioning hash) {
+    if (hash.expressions().forall(key -> Layout.canCompare(key.dataType()))) {
+      return new BlockShuffle.Scheme(
+          count, Inputs.placeAmong(columns, Scala.list(hash.expressions())), null, false);
+    }
+    return new BlockShuffle.Scheme(
+        count,
+        Inputs.placeAmong(columns, List.of(hash.partitionIdExpression())),
+        scope -> Partitioner.given(),
+        false);
   }
 
   private BlockShuffle.Scheme byRange(RangePartitioning range) {

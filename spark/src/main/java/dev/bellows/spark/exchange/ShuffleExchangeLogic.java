@@ -9,7 +9,6 @@ import dev.bellows.spark.operator.Keys;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -35,10 +34,11 @@ public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implemen
     if (Trees.anyExpression(exchange, part -> part instanceof PlanExpression)) {
       return Optional.of("its keys have a subquery");
     }
-    if (partitioning instanceof HashPartitioning || partitioning instanceof RangePartitioning) {
-      return Keys.obstacle(Trees.children((Expression) partitioning));
+    if (partitioning instanceof RangePartitioning range) {
+      return Keys.orderObstacle(range.ordering());
     }
-    return partitioning instanceof RoundRobinPartitioning
+    return partitioning instanceof HashPartitioning
+            || partitioning instanceof RoundRobinPartitioning
             || partitioning.equals(SinglePartition$.MODULE$)
         ? Optional.empty()
         : Optional.of("the partitioning " + partitioning + " is not ours");

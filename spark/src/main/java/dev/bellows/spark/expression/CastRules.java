@@ -17,7 +17,7 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NumericType;
 
-/** Casts between numbers and booleans. */
+/** Casts between numbers and booleans. Others go on to {@link TextCasts}. */
 final class CastRules {
   private static final int MAX_EXACT_POWER_OF_DOUBLE = 22;
 
@@ -30,11 +30,11 @@ final class CastRules {
   private static Expression cast(Cast cast, Translation to) {
     DataType from = cast.child().dataType();
     Expression value = to.of(cast.child());
-    if (from.equals(cast.dataType()) && Layout.canCompare(from)) {
+    if (DataType.equalsIgnoreNullability(from, cast.dataType())) {
       return value;
     }
     if (!isNumberOrBoolean(from) || !isNumberOrBoolean(cast.dataType())) {
-      return decline(cast, to);
+      return TextCasts.cast(cast, to).orElseGet(() -> decline(cast, to));
     }
     boolean safe = !ArithmeticRules.isAnsi(cast.evalMode()) || alwaysFits(from, cast.dataType());
     return safe ? to.infallibly(() -> convert(cast, value, to)) : convert(cast, value, to);

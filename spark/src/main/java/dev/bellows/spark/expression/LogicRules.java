@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -42,6 +43,7 @@ final class LogicRules {
                 to.of(choice.predicate()), to.of(choice.trueValue()), to.of(choice.falseValue())));
     rules.add(CaseWhen.class, LogicRules::caseWhen);
     rules.add(Coalesce.class, LogicRules::coalesce);
+    rules.add(TryEval.class, (attempt, to) -> to.infallibly(() -> to.of(attempt.child())));
     rules.add(KnownNotNull.class, (known, to) -> to.of(known.child()));
     rules.add(KnownNullable.class, (known, to) -> to.of(known.child()));
     rules.add(KnownFloatingPointNormalized.class, (known, to) -> to.of(known.child()));

@@ -1,8 +1,12 @@
 package dev.bellows.spark.expression;
 
+import dev.bellows.engine.term.Functions;
 import dev.bellows.kernel.expression.Expression;
+import dev.bellows.kernel.text.TextFunction;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How each class of Catalyst expression becomes a kernel. The rules stand in one file a family. */
@@ -14,6 +18,9 @@ final class Rules {
 
   static final Rules ALL = new Rules();
 
+  /** In a wide translation, these come first for the nodes that they concern. */
+  static final Rules WIDE = new Rules();
+
   static {
     LogicRules.register(ALL);
     ComparisonRules.register(ALL);
@@ -21,7 +28,13 @@ final class Rules {
     DecimalRules.register(ALL);
     CastRules.register(ALL);
     DateRules.register(ALL);
+    TimestampRules.register(ALL);
+    MathRules.register(ALL);
     StringRules.register(ALL);
+    TextRules.register(ALL);
+    PatternRules.register(ALL);
+    NestedRules.register(ALL);
+    WideRules.register(WIDE);
   }
 
   private final Map<Class<?>, Rule<Object>> rules = new HashMap<>();
@@ -35,6 +48,18 @@ final class Rules {
   <T extends org.apache.spark.sql.catalyst.expressions.Expression> void call(
       Class<T> type, Class<?> owner, String function) {
     add(type, (expression, translation) -> translation.callOnChildren(owner, function, expression));
+  }
+
+  /** The expression is a function of its first child, if its others are constants that suit. */
+  <T extends org.apache.spark.sql.catalyst.expressions.Expression> void addText(
+      Class<T> type, Function<T, Optional<Functions.Maker<TextFunction>>> choice) {
+    add(
+        type,
+        (node, to) ->
+            to.total(
+                node,
+                choice.apply(node).map(maker -> Functions.ofText(Translation.typeOf(node), maker)),
+                node.children().head()));
   }
 
   @Nullable Rule<Object> find(Class<?> type) {

@@ -51,7 +51,7 @@ final class StringRules {
     // Spark reads invalid UTF-8 as U+FFFD, which only a pattern that has it can tell.
     String pattern = text.toString();
     if (pattern.chars().anyMatch(c -> c == '_' || c == like.escapeChar() || c == 0xFFFD)) {
-      return to.decline(like, "the pattern has more than text and %");
+      return to.total(like, PatternRules.like(pattern, like.escapeChar()), like.left());
     }
     List<byte[]> parts =
         Arrays.stream(pattern.split("%", -1))

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
@@ -37,6 +38,7 @@ public record Placement(
     List<SQLMetric> metrics)
     implements Meter, Serializable {
   private static final AtomicLong NEXT_ID = new AtomicLong();
+  private static final TreeNodeTag<Boolean> ON_CPU = new TreeNodeTag<>("bellows.onCpu");
 
   /** Names and titles: first the device's rows, then the CPU's in the order of {@link Reason}. */
   private static final List<Map.Entry<String, String>> METRICS =
@@ -62,20 +64,26 @@ public record Placement(
   public static Placement of(SparkPlan node) {
     boolean metered = node.metrics().contains(METRICS.get(0).getKey());
     return of(
-        node.conf(),
+        node,
         metered ? METRICS.stream().map(one -> node.longMetric(one.getKey())).toList() : List.of());
   }
 
   /** For work that is no operator's own. */
   public static Placement unmetered(SparkPlan node) {
-    return of(node.conf(), List.of());
+    return of(node, List.of());
   }
 
-  private static Placement of(SQLConf conf, List<SQLMetric> metrics) {
+  /** For a node whose rows must go on in step with its input, which a device would gather up. */
+  public static void keepOnCpu(SparkPlan node) {
+    node.setTagValue(ON_CPU, true);
+  }
+
+  private static Placement of(SparkPlan node, List<SQLMetric> metrics) {
+    SQLConf conf = node.conf();
     Settings.OffloadRange range = Settings.offloadRange(key -> conf.getConfString(key, ""));
     return new Placement(
         NEXT_ID.incrementAndGet(),
-        Settings.device(conf),
+        node.getTagValue(ON_CPU).isDefined() ? Settings.DeviceChoice.CPU : Settings.device(conf),
         range.minimum(),
         range.maximum(),
         DriverFaults.bannedKernels(),

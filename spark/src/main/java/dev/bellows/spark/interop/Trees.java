@@ -8,12 +8,16 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.ObjectType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.runtime.BoxedUnit;
 
@@ -89,6 +93,17 @@ public final class Trees {
         });
   }
 
+  public static List<Attribute> attributes(Seq<? extends NamedExpression> named) {
+    return Scala.<NamedExpression>list(named).stream().map(NamedExpression::toAttribute).toList();
+  }
+
+  /** A new attribute, unless the column is one. */
+  public static Attribute nameOf(Expression column) {
+    return column instanceof Attribute attribute
+        ? attribute
+        : newAttribute("computed", column.dataType());
+  }
+
   public static Attribute newAttribute(String name, DataType type) {
     return new AttributeReference(
         name, type, true, Metadata.empty(), NamedExpression.newExprId(), Scala.seq(List.of()));
@@ -105,5 +120,24 @@ public final class Trees {
           return BoxedUnit.UNIT;
         });
     return found;
+  }
+
+  /** A call of a static method, which gives null just when an argument is null. */
+  public static Expression invoke(
+      Class<?> owner, String method, DataType type, Expression... arguments) {
+    return new StaticInvoke(
+        owner,
+        type,
+        method,
+        Scala.seq(List.of(arguments)),
+        Scala.seq(List.of()),
+        true,
+        false,
+        true,
+        Option.empty());
+  }
+
+  public static Expression typeLiteral(DataType type) {
+    return new Literal(type, new ObjectType(DataType.class));
   }
 }

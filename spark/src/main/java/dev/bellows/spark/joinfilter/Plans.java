@@ -1,18 +1,20 @@
 package dev.bellows.spark.joinfilter;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.spark.aggregate.AggregateLogic;
 import dev.bellows.spark.exchange.Exchanges;
 import dev.bellows.spark.expression.Conjuncts;
 import dev.bellows.spark.interop.Trees;
-import dev.bellows.spark.operator.AggregateLogic;
 import dev.bellows.spark.operator.ScanLogic;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -77,7 +79,7 @@ final class Plans {
   private static boolean isRepeatableOperator(SparkPlan node) {
     if (node instanceof BaseAggregateExec aggregate) {
       // Functions such as first(), and sums of doubles, depend on the order of rows.
-      return AggregateLogic.obstacle(aggregate).isEmpty()
+      return AggregateLogic.ignoresOrder(aggregate)
           && !Trees.anyExpression(node, part -> !part.deterministic() || isFloatingAggregate(part));
     }
     boolean known =
@@ -89,6 +91,8 @@ final class Plans {
             || node instanceof BaseJoinExec
             || node instanceof SortExec
             || node instanceof UnionExec
+            || node instanceof GenerateExec
+            || node instanceof ExpandExec
             || node instanceof Exchange
             || node instanceof AQEShuffleReadExec
             || node instanceof WholeStageCodegenExec

@@ -1,6 +1,7 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.engine.join.JoinKind;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.spark.exchange.BlockBroadcast;
 import dev.bellows.spark.exchange.Exchanges;
@@ -13,33 +14,48 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
 
 /** Joins each partition with a broadcast table. */
-public final class BroadcastJoinLogic extends OperatorLogic<BroadcastHashJoinExec> {
+public final class BroadcastJoinLogic extends OperatorLogic<SparkPlan> {
   private static final long serialVersionUID = 1;
   private static final AtomicLong NEXT_ID = new AtomicLong();
 
-  public BroadcastJoinLogic(BroadcastHashJoinExec stock) {
-    super("BroadcastHashJoin", stock, SPILL_SIZE, PLACEMENT);
+  /** The stock node is a hash join or a nested loop. */
+  public BroadcastJoinLogic(SparkPlan stock) {
+    super(stock.nodeName(), stock, SPILL_SIZE, PLACEMENT);
   }
 
-  public static boolean buildsLeft(BroadcastHashJoinExec join) {
-    return join.buildSide().equals(BuildLeft$.MODULE$);
+  public static boolean buildsLeft(SparkPlan join) {
+    BuildSide side =
+        join instanceof BroadcastHashJoinExec hash
+            ? hash.buildSide()
+            : ((BroadcastNestedLoopJoinExec) join).buildSide();
+    return side.equals(BuildLeft$.MODULE$);
+  }
+
+  /** Whether the broadcast side's rows come out by themselves, which no one task can tell. */
+  public static boolean keepsBuildRows(BaseJoinExec join) {
+    return JoinLayout.kindOf(join).orElseThrow().keep(buildsLeft((SparkPlan) join))
+        != JoinKind.Keep.NONE;
   }
 
   @Override
-  protected RDD<Operator> open(BellowsExec node, BroadcastHashJoinExec join, int[] wanted) {
+  protected RDD<Operator> open(BellowsExec node, SparkPlan join, int[] wanted) {
     boolean buildLeft = buildsLeft(join);
-    JoinLayout layout = JoinLayout.of(join, wanted);
+    JoinLayout layout = JoinLayout.of((BaseJoinExec) join, wanted);
     SparkPlan build = node.children().apply(buildLeft ? 0 : 1);
     SparkPlan stream = node.children().apply(buildLeft ? 1 : 0);
     RDD<Operator> probe =
         Computation.over(node, stream).project(buildLeft ? layout.right() : layout.left());
     BlockBroadcast table = (BlockBroadcast) Exchanges.runOf(build).orElseThrow();
     List<Expression> buildColumns = buildLeft ? layout.left() : layout.right();
-    boolean maySpill = join.outputOrdering().isEmpty() && !join.isNullAwareAntiJoin();
+    boolean maySpill =
+        join.outputOrdering().isEmpty() && layout.plan().kind() != JoinKind.NULL_AWARE_ANTI;
     return Pipeline.offload(
         probe,
         Placement.of(node),

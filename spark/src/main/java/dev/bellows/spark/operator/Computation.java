@@ -33,7 +33,7 @@ public final class Computation {
   }
 
   /** The work is the owner's own, and counts in its metrics. */
-  static Computation of(SparkPlan owner, List<Attribute> attributes) {
+  public static Computation of(SparkPlan owner, List<Attribute> attributes) {
     return new Computation(Placement.of(owner), owner.children().head(), attributes);
   }
 
@@ -54,7 +54,7 @@ public final class Computation {
     return run(outputs, null, false, ComputeStage.Errors.NONE, null);
   }
 
-  RDD<Operator> run(
+  public RDD<Operator> run(
       List<? extends Expression> outputs,
       @Nullable AggregatePlan aggregate,
       boolean partial,
@@ -74,7 +74,7 @@ public final class Computation {
   }
 
   /** Projects rows that are no plan node's. */
-  static RDD<Operator> finish(
+  public static RDD<Operator> finish(
       SparkPlan owner, RDD<Operator> rows, List<Expression> outputs, List<Attribute> input) {
     ComputeStage.Plan plan =
         ComputeStage.Plan.of(input.size(), List.of(), Formulas.of(outputs, input));

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -25,6 +26,7 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
@@ -48,11 +50,16 @@ public record JoinLayout(List<Expression> left, List<Expression> right, JoinPlan
     Scala.optional(join.condition()).ifPresent(used::add);
     List<Expression> left = columnsOf(join.left(), used);
     List<Expression> right = columnsOf(join.right(), used);
-    JoinPlan.Side leftSide = sideOf(left, join.leftKeys());
-    JoinPlan.Side rightSide = sideOf(right, join.rightKeys());
+    Optional<Bands> bands = Bands.of(join);
+    JoinPlan.Side leftSide =
+        sideOf(left, join.leftKeys(), bands.map(both -> both.placeAmong(left, true)).orElse(null));
+    JoinPlan.Side rightSide =
+        sideOf(
+            right, join.rightKeys(), bands.map(both -> both.placeAmong(right, false)).orElse(null));
 
     List<Attribute> joined = new ArrayList<>();
-    Stream.concat(left.stream(), right.stream()).forEach(column -> joined.add(nameOf(column)));
+    Stream.concat(left.stream(), right.stream())
+        .forEach(column -> joined.add(Trees.nameOf(column)));
     List<Formula> conditions =
         Scala.optional(join.condition())
             .map(test -> Conjuncts.ofJoin(test, joined))
@@ -70,15 +77,13 @@ public record JoinLayout(List<Expression> left, List<Expression> right, JoinPlan
     return Trees.pick(attributes, Inputs.referenced(attributes, used));
   }
 
-  private static JoinPlan.Side sideOf(List<Expression> columns, Seq<Expression> keys) {
-    int[] places = Inputs.placeAmong(columns, Scala.list(keys));
-    return new JoinPlan.Side(Layout.typesOf(Layout.dataTypes(columns)), places);
-  }
-
-  private static Attribute nameOf(Expression column) {
-    return column instanceof Attribute attribute
-        ? attribute
-        : Trees.newAttribute("key", column.dataType());
+  private static JoinPlan.Side sideOf(
+      List<Expression> columns, Seq<Expression> keys, JoinPlan.@Nullable Band band) {
+    // A nested loop is a hash join in which all rows have one key.
+    int[] places =
+        Inputs.placeAmong(
+            columns, keys.isEmpty() ? List.of(Literal.TrueLiteral()) : Scala.list(keys));
+    return new JoinPlan.Side(Layout.typesOf(Layout.dataTypes(columns)), places, band);
   }
 
   public static Optional<JoinKind> kindOf(BaseJoinExec join) {

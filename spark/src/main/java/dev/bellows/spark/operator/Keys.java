@@ -1,6 +1,7 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.kernel.device.SortKey;
+import dev.bellows.spark.expression.OrderBytes;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.row.Layout;
 import java.util.ArrayList;
@@ -18,9 +19,13 @@ public final class Keys {
   /** Why these cannot be our keys, if they cannot. */
   public static Optional<String> obstacle(List<? extends Expression> keys) {
     return keys.stream()
-        .filter(key -> !Layout.canCompare(key.dataType()))
+        .filter(key -> !Layout.canEquate(key.dataType()))
         .map(key -> "the key " + key + " has the type " + key.dataType().sql())
         .findFirst();
+  }
+
+  public static Optional<String> orderObstacle(Seq<SortOrder> order) {
+    return obstacle(Scala.list(order));
   }
 
   /** Adds to {@code columns} the expressions that the order needs and they lack. */
@@ -29,10 +34,20 @@ public final class Keys {
     for (SortOrder one : Scala.list(order)) {
       keys.add(
           new SortKey(
-              Inputs.placeAmong(columns, List.of(one.child()))[0],
+              Inputs.placeAmong(columns, List.of(sortable(one.child())))[0],
               !one.isAscending(),
               one.nullOrdering().equals(NullsFirst$.MODULE$)));
     }
     return keys;
+  }
+
+  /** The same, for only the keys' places. */
+  public static int[] ordinals(Seq<SortOrder> order, List<Expression> columns) {
+    return sortKeys(order, columns).stream().mapToInt(SortKey::column).toArray();
+  }
+
+  /** A flat value that sorts as this one does. */
+  public static Expression sortable(Expression key) {
+    return Layout.canCompare(key.dataType()) ? key : OrderBytes.of(key);
   }
 }

@@ -34,10 +34,10 @@ import scala.collection.immutable.Seq;
 /** Stands in for one of Spark's operators. */
 public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   static final String OUTPUT_ROWS = "numOutputRows";
-  static final String SPILL_SIZE = "spillSize";
+  protected static final String SPILL_SIZE = "spillSize";
 
   /** Stands for all of {@link Placement}'s metrics. */
-  static final String PLACEMENT = "placement";
+  protected static final String PLACEMENT = "placement";
 
   private static final long serialVersionUID = 1;
 

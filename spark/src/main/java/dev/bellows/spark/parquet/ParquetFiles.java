@@ -3,6 +3,7 @@ package dev.bellows.spark.parquet;
 import dev.bellows.parquet.ColumnRequest;
 import dev.bellows.parquet.ParquetFile;
 import dev.bellows.parquet.RowGroups;
+import dev.bellows.spark.row.Layout;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
@@ -26,7 +26,6 @@ public final class ParquetFiles implements Serializable {
   private static final List<String> UNSUPPORTED_SETTINGS =
       List.of("parquet.crypto.factory.class", "parquet.private.read.filter.predicate");
 
-  private final boolean stockFormat;
   private final boolean vectorizedReaderEnabled;
   private final SchemaMatcher schema;
   private final TimeRules timeRules;
@@ -38,8 +37,12 @@ public final class ParquetFiles implements Serializable {
       List<Filter> pushedFilters,
       Broadcast<SerializableConfiguration> hadoopConf) {
     SQLConf conf = scan.relation().sparkSession().sessionState().conf();
-    this.stockFormat = scan.relation().fileFormat().getClass() == ParquetFileFormat.class;
-    this.vectorizedReaderEnabled = conf.parquetVectorizedReaderEnabled();
+
+    this.vectorizedReaderEnabled =
+        conf.parquetVectorizedReaderEnabled()
+            && (conf.parquetVectorizedReaderNestedColumnEnabled()
+                || scan.requiredSchema()
+                    .forall(field -> Shapes.partsOf(Layout.sqlType(field.dataType())).isEmpty()));
     this.schema = new SchemaMatcher(scan.requiredSchema(), conf);
     this.timeRules = TimeRules.of(new ParquetOptions(scan.relation().options(), conf), conf);
     this.pruner = new RowGroupPruner(pushedFilters, conf);
@@ -67,8 +70,8 @@ public final class ParquetFiles implements Serializable {
       return opened;
     } catch (DeclinedException e) {
       return new Opened.Declined(e.reason);
-    } catch (IOException | RuntimeException e) {
-      return new Opened.Declined("the footer cannot be read: " + e);
+    } catch (Exception e) {
+      return new Opened.Declined("the footer cannot be read or matched: " + e);
     } finally {
       if (parquet != null && opened == null) {
         parquet.close();
@@ -77,12 +80,9 @@ public final class ParquetFiles implements Serializable {
   }
 
   private void checkSettings(Configuration configuration) throws DeclinedException {
-    // A table format's subclass may rename columns or hide deleted rows.
-    if (!stockFormat) {
-      throw new DeclinedException("the file format is not Spark's own Parquet");
-    }
+
     if (!vectorizedReaderEnabled) {
-      throw new DeclinedException(SQLConf.PARQUET_VECTORIZED_READER_ENABLED().key() + " is off");
+      throw new DeclinedException("Spark's vectorized reader is off");
     }
     for (String setting : UNSUPPORTED_SETTINGS) {
       if (configuration.get(setting) != null) {
@@ -92,17 +92,18 @@ public final class ParquetFiles implements Serializable {
   }
 
   private Opened read(ParquetFile parquet, Configuration configuration) throws DeclinedException {
-    List<ColumnRequest> requests = schema.match(parquet.metadata().getSchema(), configuration);
     List<BlockMetaData> rowGroups = pruner.prune(parquet, timeRules, configuration);
+    List<ColumnRequest> requests =
+        schema.match(
+            parquet.metadata().getSchema(),
+            configuration,
+            (type, column) -> timeRules.rebase(type, column, parquet.metadata(), rowGroups));
     Optional<String> obstacle = parquet.obstacle(rowGroups, requests);
     if (obstacle.isPresent()) {
       throw new DeclinedException(obstacle.get());
     }
-    for (int i = 0; i < requests.size(); i++) {
-      if (requests.get(i) instanceof ColumnRequest.Stored stored) {
-        timeRules.check(schema.type(i), stored, parquet.metadata(), rowGroups);
-      }
-    }
-    return new Opened.Source(new RowGroups(parquet, rowGroups, requests));
+    return new Opened.Source(
+        new RowGroups(
+            parquet, rowGroups, requests, pruner.pageFilter(parquet, timeRules, configuration)));
   }
 }

@@ -1,8 +1,10 @@
 package dev.bellows.spark.parquet;
 
+import dev.bellows.parquet.Indexes;
 import dev.bellows.parquet.ParquetFile;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
@@ -17,10 +19,12 @@ import org.apache.spark.sql.sources.Filter;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
-/** Drops the row groups whose statistics rule out a pushed filter. */
+/** Drops the row groups and pages whose statistics or Bloom filters rule out a pushed filter. */
 final class RowGroupPruner implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String USE_STATISTICS = "parquet.filter.stats.enabled";
+  private static final String USE_BLOOM_FILTERS = "parquet.filter.bloom.enabled";
+  private static final String USE_PAGE_INDEXES = "parquet.filter.columnindex.enabled";
 
   private final Filter[] filters;
   private final boolean pushDates;
@@ -47,7 +51,7 @@ final class RowGroupPruner implements Serializable {
         || !configuration.getBoolean(USE_STATISTICS, true)) {
       return rowGroups;
     }
-    FilterPredicate conjunction = translate(file.metadata(), timeRules);
+    FilterPredicate conjunction = translate(List.of(filters), file.metadata(), timeRules);
     if (conjunction == null) {
       return rowGroups;
     }
@@ -55,10 +59,27 @@ final class RowGroupPruner implements Serializable {
     SchemaCompatibilityValidator.validate(predicate, file.metadata().getSchema());
     return rowGroups.stream()
         .filter(rowGroup -> !StatisticsFilter.canDrop(predicate, rowGroup.getColumns()))
+        .filter(
+            rowGroup ->
+                !configuration.getBoolean(USE_BLOOM_FILTERS, true)
+                    || !new Indexes(file, rowGroup).bloomFiltersRuleOut(predicate))
         .toList();
   }
 
-  private @Nullable FilterPredicate translate(FileMetaData file, TimeRules timeRules) {
+  /** Tests for null hardly ever rule a page out, and would have every index read. */
+  @Nullable FilterPredicate pageFilter(
+      ParquetFile file, TimeRules timeRules, Configuration configuration) {
+    List<Filter> useful =
+        Stream.of(filters)
+            .filter(filter -> !(filter instanceof org.apache.spark.sql.sources.IsNotNull))
+            .toList();
+    return useful.isEmpty() || !configuration.getBoolean(USE_PAGE_INDEXES, true)
+        ? null
+        : translate(useful, file.metadata(), timeRules);
+  }
+
+  private @Nullable FilterPredicate translate(
+      List<Filter> chosen, FileMetaData file, TimeRules timeRules) {
     ParquetFilters translator =
         new ParquetFilters(
             file.getSchema(),
@@ -70,7 +91,7 @@ final class RowGroupPruner implements Serializable {
             caseSensitive,
             timeRules.datetimeRebase(file));
     FilterPredicate conjunction = null;
-    for (Filter filter : filters) {
+    for (Filter filter : chosen) {
       Option<FilterPredicate> predicate = translator.createFilter(filter);
       if (predicate.isDefined()) {
         conjunction =

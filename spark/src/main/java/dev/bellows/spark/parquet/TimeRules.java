@@ -5,6 +5,7 @@ import dev.bellows.parquet.Conversion;
 import dev.bellows.parquet.ParquetFile;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -20,7 +21,7 @@ import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** Declines dates and timestamps that Spark might move to another calendar or time zone. */
+/** Moves dates and timestamps between calendars as Spark does, or declines them. */
 record TimeRules(String datetimeRebaseMode, String int96RebaseMode, boolean convertsInt96Zone)
     implements Serializable {
 
@@ -35,37 +36,38 @@ record TimeRules(String datetimeRebaseMode, String int96RebaseMode, boolean conv
     return DataSourceUtils.datetimeRebaseSpec(file.getKeyValueMetaData()::get, datetimeRebaseMode);
   }
 
-  void check(
+  /** What moves the column to today's calendar; null if nothing has to. */
+  @Nullable LongUnaryOperator rebase(
       DataType type, ColumnRequest.Stored column, FileMetaData file, List<BlockMetaData> rowGroups)
       throws DeclinedException {
     if (!(type instanceof DateType || type instanceof TimestampType)) {
-      return;
+      return null;
     }
-    if (column.conversion() == Conversion.INT96_TO_MICROS) {
-      checkInt96(column, file);
-    } else if (!isCorrected(datetimeRebase(file))) {
-      long firstSafe = firstSafeValue(type, column.conversion());
-      for (BlockMetaData rowGroup : rowGroups) {
-        if (!startsFrom(ParquetFile.chunk(rowGroup, column.name()), firstSafe)) {
-          throw mayNeedRebase(column);
-        }
-      }
-    }
-  }
-
-  /** INT96 has no usable statistics, so only the file's metadata can clear it. */
-  private void checkInt96(ColumnRequest.Stored column, FileMetaData file) throws DeclinedException {
-    if (convertsInt96Zone && !String.valueOf(file.getCreatedBy()).startsWith("parquet-mr")) {
+    // INT96 has no usable statistics, so only the file's metadata can clear it.
+    boolean isInt96 = column.conversion() == Conversion.INT96_TO_MICROS;
+    if (isInt96
+        && convertsInt96Zone
+        && !String.valueOf(file.getCreatedBy()).startsWith("parquet-mr")) {
       throw new DeclinedException("column " + column.name() + " needs a time zone conversion");
     }
-    if (!isCorrected(
-        DataSourceUtils.int96RebaseSpec(file.getKeyValueMetaData()::get, int96RebaseMode))) {
-      throw mayNeedRebase(column);
+    RebaseSpec rebase =
+        isInt96
+            ? DataSourceUtils.int96RebaseSpec(file.getKeyValueMetaData()::get, int96RebaseMode)
+            : datetimeRebase(file);
+    long firstSafe = firstSafeValue(type, column.conversion());
+    if (rebase.mode().equals(LegacyBehaviorPolicy.CORRECTED())
+        || (!isInt96
+            && rowGroups.stream()
+                .allMatch(
+                    group -> startsFrom(ParquetFile.chunk(group, column.path()), firstSafe)))) {
+      return null;
+    } else if (!rebase.mode().equals(LegacyBehaviorPolicy.LEGACY())) {
+      throw new DeclinedException("column " + column.name() + " may need a calendar rebase");
     }
-  }
-
-  private static boolean isCorrected(RebaseSpec rebase) {
-    return rebase.mode().equals(LegacyBehaviorPolicy.CORRECTED());
+    String zone = rebase.timeZone();
+    return type instanceof DateType
+        ? day -> RebaseDateTime.rebaseJulianToGregorianDays((int) day)
+        : micros -> RebaseDateTime.rebaseJulianToGregorianMicros(zone, micros);
   }
 
   /** From this stored value on, both calendars agree. */
@@ -85,9 +87,5 @@ record TimeRules(String datetimeRebaseMode, String int96RebaseMode, boolean conv
     return statistics.hasNonNullValue()
         ? ((Number) statistics.genericGetMin()).longValue() >= smallest
         : statistics.getNumNulls() == chunk.getValueCount();
-  }
-
-  private static DeclinedException mayNeedRebase(ColumnRequest.Stored column) {
-    return new DeclinedException("column " + column.name() + " may need a calendar rebase");
   }
 }

@@ -1,13 +1,15 @@
 package dev.bellows.spark.parquet;
 
-import dev.bellows.kernel.column.Type;
 import dev.bellows.parquet.Conversion;
+import java.math.BigInteger;
+import java.util.function.LongUnaryOperator;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
@@ -31,29 +33,39 @@ import org.jspecify.annotations.Nullable;
 final class TypeRules {
   private TypeRules() {}
 
-  static @Nullable Type columnType(DataType type) {
-    if (type instanceof DecimalType decimal) {
-      return decimal.precision() <= Decimal.MAX_LONG_DIGITS() ? Type.INT64 : Type.WIDE_DECIMAL;
-    }
-    if (type instanceof BooleanType || type instanceof ByteType || type instanceof ShortType) {
-      return Type.INT32;
-    }
-    if (isInt(type) || type instanceof DateType) {
-      return Type.INT32;
-    }
-    if (isLong(type) || isTimestamp(type)) {
-      return Type.INT64;
-    }
-    if (type instanceof FloatType) {
-      return Type.FLOAT32;
-    }
-    if (type instanceof DoubleType) {
-      return Type.FLOAT64;
-    }
-    return isBytes(type) ? Type.BYTES : null;
+  /** A conversion, and any step after it into a wider type. */
+  record Reading(Conversion conversion, @Nullable LongUnaryOperator widening) {}
+
+  static @Nullable Reading reading(PrimitiveType stored, DataType type) {
+    Conversion conversion = conversion(stored, type);
+    LongUnaryOperator widening = conversion == null ? widening(stored, type) : null;
+    return conversion == null && widening == null
+        ? null
+        : new Reading(conversion == null ? Conversion.NONE : conversion, widening);
   }
 
-  static @Nullable Conversion conversion(PrimitiveType stored, DataType type) {
+  private static @Nullable LongUnaryOperator widening(PrimitiveType stored, DataType type) {
+    LogicalTypeAnnotation annotation = stored.getLogicalTypeAnnotation();
+    PrimitiveTypeName physical = stored.getPrimitiveTypeName();
+    if (physical == PrimitiveTypeName.INT32
+        && type instanceof DoubleType
+        && isInteger(annotation)
+        && !isUnsigned(annotation, Integer.SIZE)) {
+      return word -> Double.doubleToRawLongBits((double) word);
+    }
+    if ((physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64)
+        && annotation instanceof DecimalLogicalTypeAnnotation from
+        && type instanceof DecimalType to
+        && to.precision() <= Decimal.MAX_LONG_DIGITS()
+        && to.scale() > from.getScale()
+        && to.precision() - to.scale() >= from.getPrecision() - from.getScale()) {
+      long factor = BigInteger.TEN.pow(to.scale() - from.getScale()).longValueExact();
+      return word -> Math.multiplyExact(word, factor);
+    }
+    return null;
+  }
+
+  private static @Nullable Conversion conversion(PrimitiveType stored, DataType type) {
     LogicalTypeAnnotation annotation = stored.getLogicalTypeAnnotation();
     if (annotation instanceof DecimalLogicalTypeAnnotation storedDecimal) {
       return type instanceof DecimalType decimal

@@ -38,7 +38,7 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
   private static final class MarkJoinFilters extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-      return Converter.vetoOf(plan).isPresent() ? plan : JoinFilterPlanner.mark(plan, true);
+      return new Converter(plan).mayRewrite() ? JoinFilterPlanner.mark(plan, true) : plan;
     }
   }
 
@@ -49,7 +49,7 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
         return plan;
       }
       Converter converter = new Converter(plan);
-      if (converter.isVetoed()) {
+      if (!converter.mayRewrite()) {
         return converter.convert(plan);
       }
       // Only a plan that is not adaptive still has exchanges below its root.

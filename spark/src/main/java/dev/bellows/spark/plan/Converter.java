@@ -1,25 +1,14 @@
 package dev.bellows.spark.plan;
 
-import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsMarkerExec;
+import dev.bellows.bridge.BellowsWriteExec;
 import dev.bellows.spark.Settings;
-import dev.bellows.spark.exchange.BroadcastExchangeLogic;
-import dev.bellows.spark.exchange.ShuffleExchangeLogic;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.joinfilter.FilterTarget;
 import dev.bellows.spark.joinfilter.JoinFilter;
-import dev.bellows.spark.operator.AggregateLogic;
-import dev.bellows.spark.operator.BroadcastJoinLogic;
-import dev.bellows.spark.operator.FilterLogic;
-import dev.bellows.spark.operator.LimitLogic;
-import dev.bellows.spark.operator.OperatorLogic;
-import dev.bellows.spark.operator.ProjectLogic;
 import dev.bellows.spark.operator.ScanLogic;
-import dev.bellows.spark.operator.ShuffledJoinLogic;
-import dev.bellows.spark.operator.SortLogic;
-import dev.bellows.spark.operator.TopLogic;
-import dev.bellows.spark.operator.UnionLogic;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -30,20 +19,17 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.GlobalLimitExec;
-import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.streaming.operators.stateful.StatefulOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.collection.immutable.Seq;
@@ -52,30 +38,48 @@ import scala.collection.immutable.Seq;
 final class Converter {
   private static final Logger LOG = LoggerFactory.getLogger(Converter.class);
 
+  /**
+   * What the nodes above, in the same stage, make of a node's rows.
+   *
+   * @param asksFile one asks which file is being read, so no rows may be held back
+   * @param wantsColumns the first that does more than compute on them gains from columns
+   */
+  private record Above(boolean asksFile, boolean wantsColumns) {
+    static final Above NOTHING = new Above(false, false);
+
+    Above with(SparkPlan node) {
+      boolean asks =
+          Trees.anyExpression(node, Converter::readsCurrentFile)
+              || (asksFile && !(node instanceof Exchange));
+      boolean keyless =
+          node instanceof BaseAggregateExec aggregate && aggregate.groupingExpressions().isEmpty();
+      return new Above(
+          asks, computes(node) ? wantsColumns : !keyless && OperatorRules.of(node).isPresent());
+    }
+  }
+
   private final boolean explains;
+  private final boolean streams;
 
   /** Why even the operators that we have must stay Spark's in this plan, if they must. */
   private final Optional<String> veto;
 
   Converter(SparkPlan root) {
     explains = Settings.enabled(root.conf()) && Settings.explain(root.conf());
-    veto = vetoOf(root);
-  }
-
-  boolean isVetoed() {
-    return veto.isPresent();
-  }
-
-  static Optional<String> vetoOf(SparkPlan root) {
+    streams = root.exists(node -> node.logicalLink().exists(LogicalPlan::isStreaming));
     if (!Settings.enabled(root.conf())) {
-      return Optional.of(Settings.ENABLED + " is false");
+      veto = Optional.of(Settings.ENABLED + " is false");
+    } else {
+      boolean endless =
+          streams && root.exists(node -> node.nodeName().matches(".*(Continuous|RealTime).*"));
+      veto =
+          endless ? Optional.of("the stream's rows must not wait for a batch") : Optional.empty();
     }
-    if (root.exists(node -> node.logicalLink().exists(LogicalPlan::isStreaming))) {
-      return Optional.of("the query is streaming");
-    }
-    return root.exists(node -> Trees.anyExpression(node, Converter::readsCurrentFile))
-        ? Optional.of("the query asks which file a row is from")
-        : Optional.empty();
+  }
+
+  /** Whether the plan may be changed beyond swapping its nodes. */
+  boolean mayRewrite() {
+    return veto.isEmpty() && !streams;
   }
 
   private static boolean readsCurrentFile(Expression part) {
@@ -84,13 +88,21 @@ final class Converter {
         || part instanceof InputFileBlockLength;
   }
 
+  private static boolean computes(SparkPlan node) {
+    return node instanceof ProjectExec || node instanceof FilterExec;
+  }
+
   SparkPlan convert(SparkPlan plan) {
+    return convert(plan, Above.NOTHING);
+  }
+
+  private SparkPlan convert(SparkPlan plan, Above above) {
     if (plan instanceof BellowsMarkerExec marked
         && marked.marker() instanceof FilterTarget target) {
-      return replace(marked.children().head(), target.filters());
+      return replace(marked.children().head(), above, target.filters());
     }
     if (plan instanceof BellowsMarkerExec marked) {
-      SparkPlan exchange = convert(marked.children().head());
+      SparkPlan exchange = convert(marked.children().head(), above);
       return Support.isOurs(exchange)
           ? marked.marker().rebuild(Scala.seq(List.of(exchange)))
           : exchange;
@@ -100,80 +112,72 @@ final class Converter {
         || plan instanceof AQEShuffleReadExec) {
       return plan;
     }
+    Above inner = above.with(plan);
     return replace(
         plan.mapChildren(
-            plan instanceof ShuffleExchangeExec ? this::convertUnordered : this::convert),
+            child ->
+                plan instanceof ShuffleExchangeExec
+                    ? convertUnordered(child, inner)
+                    : convert(child, inner)),
+        above,
         List.of());
   }
 
   /** A shuffle keeps no order, so its input needs no sort that is only there to keep a promise. */
-  private SparkPlan convertUnordered(SparkPlan plan) {
-    return plan instanceof SortExec ? convert(plan) : withoutSort(convert(plan));
+  private SparkPlan convertUnordered(SparkPlan plan, Above above) {
+    return plan instanceof SortExec
+        ? convert(plan, above)
+        : Support.withoutSort(convert(plan, above));
   }
 
-  private static SparkPlan withoutSort(SparkPlan plan) {
-    return plan instanceof BellowsExec ours && ours.logic() instanceof SortLogic
-        ? plan.children().head()
-        : plan;
-  }
-
-  private SparkPlan replace(SparkPlan plan, List<JoinFilter> joinFilters) {
+  private SparkPlan replace(SparkPlan plan, Above above, List<JoinFilter> joinFilters) {
     // Spark's shuffled hash join cannot spill, and this one may have been planned for ours.
     boolean exempt =
         plan instanceof ShuffledHashJoinExec && plan.getTagValue(HashJoinStrategy.OURS).isDefined();
-    Optional<String> obstacle = veto.filter(reason -> !exempt).or(() -> Support.obstacle(plan));
+    Optional<String> obstacle =
+        veto.or(() -> obstacleInPlace(plan, above))
+            .filter(reason -> !exempt)
+            .or(() -> Support.obstacle(plan));
     if (obstacle.isPresent()) {
       if (explains) {
         LOG.warn("{} stays Spark's: {}", plan.nodeName(), obstacle.get());
       }
       return plan;
     }
-    SparkPlan ours = nodeFor(plan, joinFilters);
+    SparkPlan ours =
+        plan instanceof FileSourceScanExec scan
+            ? new ScanLogic(scan, joinFilters).toNode()
+            : OperatorRules.of(plan).orElseThrow().twinOf(plan);
     ours.copyTagsFrom(plan);
-    return keepOrder(ours, plan.outputOrdering());
+    if (above.asksFile && !(plan instanceof Exchange)) {
+      Placement.keepOnCpu(ours);
+    }
+    return keepOrder(ours, plan.outputOrdering(), above);
   }
 
-  private static SparkPlan nodeFor(SparkPlan plan, List<JoinFilter> joinFilters) {
-    if (plan instanceof ShuffleExchangeExec shuffle) {
-      return new ShuffleExchangeLogic(shuffle).toNode();
+  private Optional<String> obstacleInPlace(SparkPlan plan, Above above) {
+    boolean asksFile = above.asksFile || Trees.anyExpression(plan, Converter::readsCurrentFile);
+    boolean keepsPace =
+        plan instanceof FileSourceScanExec
+            || plan instanceof Exchange
+            || (computes(plan) && plan.children().forall(Support::givesColumns));
+    if (asksFile && !keepsPace) {
+      return Optional.of("the query asks which file a row is from");
+    } else if (streams && plan.exists(StatefulOperator.class::isInstance)) {
+      return Optional.of("it reads a stream's state");
     }
-    if (plan instanceof BroadcastExchangeExec broadcast) {
-      return new BroadcastExchangeLogic(broadcast).toNode();
-    }
-    return plan instanceof FileSourceScanExec scan
-        ? new ScanLogic(scan, joinFilters).toNode()
-        : logicFor(plan).toNode();
-  }
-
-  private static OperatorLogic<?> logicFor(SparkPlan plan) {
-    if (plan instanceof FilterExec filter) {
-      return new FilterLogic(filter);
-    } else if (plan instanceof ProjectExec project) {
-      return new ProjectLogic(project);
-    } else if (plan instanceof ShuffledHashJoinExec join) {
-      return new ShuffledJoinLogic(join);
-    } else if (plan instanceof BroadcastHashJoinExec join) {
-      return new BroadcastJoinLogic(join);
-    } else if (plan instanceof SortExec sort) {
-      return new SortLogic(sort);
-    } else if (plan instanceof TakeOrderedAndProjectExec top) {
-      return new TopLogic(top);
-    } else if (plan instanceof LocalLimitExec limit) {
-      return new LimitLogic(limit);
-    } else if (plan instanceof GlobalLimitExec limit) {
-      return new LimitLogic(limit);
-    } else if (plan instanceof UnionExec union) {
-      return new UnionLogic(union);
-    }
-    return new AggregateLogic(
-        plan instanceof SortAggregateExec ? plan.mapChildren(Converter::withoutSort) : plan);
+    return plan instanceof RangeExec && !above.wantsColumns
+        ? Optional.of("Spark's generated loop is faster")
+        : Optional.empty();
   }
 
   /** Spark has dropped any sort that its own node's order made needless, so we owe that order. */
-  private SparkPlan keepOrder(SparkPlan ours, Seq<SortOrder> promised) {
-    if (promised.isEmpty() || ours.outputOrdering().nonEmpty()) {
+  private SparkPlan keepOrder(SparkPlan ours, Seq<SortOrder> promised, Above above) {
+    if (promised.isEmpty()
+        || ours.outputOrdering().nonEmpty()
+        || ours instanceof BellowsWriteExec) {
       return ours;
     }
-    return replace(new SortExec(promised, false, ours, 0), List.of());
+    return replace(new SortExec(promised, false, ours, 0), above, List.of());
   }
 }

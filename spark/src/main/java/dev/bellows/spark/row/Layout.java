@@ -3,10 +3,13 @@ package dev.bellows.spark.row;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.FieldLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
@@ -14,8 +17,10 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.UserDefinedType;
@@ -87,5 +92,31 @@ public final class Layout {
         || dataType instanceof TimestampNTZType
         || dataType instanceof YearMonthIntervalType
         || dataType instanceof DayTimeIntervalType;
+  }
+
+  /** Whether our packing of such a value, as a field or an element, is the same as Spark's. */
+  public static boolean canNest(DataType dataType) {
+    if (dataType instanceof UserDefinedType<?> userDefined) {
+      return canNest(userDefined.sqlType());
+    }
+    return canCarry(dataType)
+        && !(dataType instanceof NullType || dataType instanceof CalendarIntervalType);
+  }
+
+  /**
+   * Whether values are equal just when their words or bytes are, once Spark has normalised them.
+   */
+  public static boolean canEquate(DataType dataType) {
+    if (dataType instanceof StructType struct) {
+      return Arrays.stream(struct.fields()).allMatch(field -> canEquate(field.dataType()));
+    }
+    return dataType instanceof ArrayType array
+        ? canEquate(array.elementType())
+        : canCompare(dataType);
+  }
+
+  /** A user-defined type's form in rows. */
+  public static DataType sqlType(DataType dataType) {
+    return dataType instanceof UserDefinedType<?> userDefined ? userDefined.sqlType() : dataType;
   }
 }

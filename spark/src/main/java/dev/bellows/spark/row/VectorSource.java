@@ -10,8 +10,11 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's columnar batches as ours. Only the columns and rows that are asked for are converted. */
@@ -51,9 +54,9 @@ public final class VectorSource implements ColumnSource {
   public Column read(int column, int @Nullable [] positions, int count) {
     ColumnBuilder builder = builders[column];
     ColumnVector vector = batch.column(column);
-    FieldLayout layout = Layout.of(types.get(column));
-    boolean isPrimitive =
-        Layout.canCompare(types.get(column)) && !(types.get(column) instanceof DecimalType);
+    DataType type = types.get(column);
+    FieldLayout layout = Layout.of(type);
+    boolean isPrimitive = Layout.canCompare(type) && !(type instanceof DecimalType);
     builder.clear();
     for (int i = 0; i < count; i++) {
       int row = start + (positions == null ? i : positions[i]);
@@ -63,6 +66,15 @@ public final class VectorSource implements ColumnSource {
         builder.appendWord(vector.getInt(row));
       } else if (layout == FieldLayout.LONG && isPrimitive) {
         builder.appendWord(vector.getLong(row));
+      } else if (layout == FieldLayout.DOUBLE) {
+        builder.appendWord(Double.doubleToRawLongBits(vector.getDouble(row)));
+      } else if (type instanceof DecimalType decimal && layout == FieldLayout.LONG) {
+        builder.appendWord(
+            vector.getDecimal(row, decimal.precision(), decimal.scale()).toUnscaledLong());
+      } else if (type instanceof StringType) {
+        UTF8String text = vector.getUTF8String(row);
+        int at = builder.appendBlank(text.numBytes());
+        text.writeToMemory(builder.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + at);
       } else {
         RowReader.append(projection(column).apply(batch.getRow(row)), 0, layout, builder);
       }

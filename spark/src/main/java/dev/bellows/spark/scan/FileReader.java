@@ -22,6 +22,9 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -33,7 +36,13 @@ import org.slf4j.LoggerFactory;
 import scala.Function1;
 
 /** Reads one file for Spark's loop over files. */
-record FileReader(ParquetFiles files, List<DataType> types, int fileColumns, ScanRequest request)
+record FileReader(
+    ParquetFiles files,
+    List<DataType> types,
+    int fileColumns,
+    ScanRequest request,
+    List<String> metadataNames,
+    scala.collection.immutable.Map<String, Function1<PartitionedFile, Object>> metadataExtractors)
     implements Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>, Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(FileReader.class);
 
@@ -121,13 +130,25 @@ record FileReader(ParquetFiles files, List<DataType> types, int fileColumns, Sca
     }
   }
 
+  /** With the file's metadata columns after them. */
   Column[] partitionValues(PartitionedFile file, TaskScope scope) {
     List<DataType> partitionTypes = types.subList(fileColumns, types.size());
     if (partitionTypes.isEmpty()) {
       return new Column[0];
     }
     int[] all = Operators.firstOrdinals(partitionTypes.size());
-    Operator row = new RowReader(Scala.single(file.partitionValues()), partitionTypes, all, scope);
+    InternalRow metadata =
+        FileFormat.updateMetadataInternalRow(
+            new GenericInternalRow(metadataNames.size()),
+            Scala.seq(metadataNames),
+            file,
+            metadataExtractors);
+    Operator row =
+        new RowReader(
+            Scala.<InternalRow>single(new JoinedRow(file.partitionValues(), metadata)),
+            partitionTypes,
+            all,
+            scope);
     return Objects.requireNonNull(row.next()).columns;
   }
 }

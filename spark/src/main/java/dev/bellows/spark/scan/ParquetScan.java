@@ -19,6 +19,7 @@ import dev.bellows.spark.row.VectorSource;
 import dev.bellows.spark.task.Pipeline;
 import dev.bellows.spark.task.SparkTaskScope;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongConsumer;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
@@ -26,6 +27,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
@@ -81,15 +83,17 @@ public final class ParquetScan extends RDD<Operator> {
             ParquetFiles.of(scan, pushed, hadoopConf),
             types,
             scan.requiredSchema().size(),
-            request);
+            request,
+            Scala.list(stock.metadataColumns()).stream().map(AttributeReference::name).toList(),
+            relation.fileFormat().fileConstantMetadataExtractors());
     FileScanRDD files =
         new FileScanRDD(
             relation.sparkSession(),
             reader,
             stock.filePartitions(),
             stock.readSchema(),
-            stock.metadataColumns(),
-            relation.fileFormat().fileConstantMetadataExtractors(),
+            Scala.seq(List.of()),
+            Scala.map(Map.of()),
             new FileSourceOptions(relation.options()));
     return new ParquetScan(scan, files, reader, owners);
   }

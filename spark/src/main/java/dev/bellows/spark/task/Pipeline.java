@@ -119,6 +119,12 @@ public final class Pipeline {
     return parts.stream().map(compressor::compress).toArray(byte[][]::new);
   }
 
+  public static RDD<Operator> atLeastOnePartition(RDD<Operator> input) {
+    return input.getNumPartitions() > 0
+        ? input
+        : input.context().parallelize(Scala.<Operator>seq(List.of()), 1, tag());
+  }
+
   /** A lone operator stays itself, so that the next can join its flow. */
   public static Operator joined(scala.collection.Iterator<Operator> parts) {
     if (parts.knownSize() == 1) {

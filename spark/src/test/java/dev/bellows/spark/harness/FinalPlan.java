@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bellows.spark.interop.Scala;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ValidateRequirements;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 
 /** A plan that has run, seen through its stages and subqueries. */
 public record FinalPlan(SparkPlan root) {
@@ -23,6 +29,16 @@ public record FinalPlan(SparkPlan root) {
           "Project",
           "HashAggregate",
           "SortAggregate",
+          "ObjectHashAggregate",
+          "Window",
+          "WindowGroupLimit",
+          "Expand",
+          "Coalesce",
+          "Generate",
+          "Sample",
+          "CartesianProduct",
+          "WriteFiles",
+          "BroadcastNestedLoopJoin",
           "BroadcastHashJoin",
           "ShuffledHashJoin",
           "SortMergeJoin",
@@ -33,6 +49,31 @@ public record FinalPlan(SparkPlan root) {
           "Union",
           "ShuffleExchange",
           "BroadcastExchange");
+
+  /** Of the last execution that the action starts. */
+  public static FinalPlan ofAction(Runnable action) {
+    List<SparkPlan> plans = new CopyOnWriteArrayList<>();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onOtherEvent(SparkListenerEvent event) {
+            if (event instanceof SparkListenerSQLExecutionEnd end && end.qe() != null) {
+              plans.add(end.qe().executedPlan());
+            }
+          }
+        };
+    SparkContext context = SharedSpark.get().sparkContext();
+    context.addSparkListener(listener);
+    try {
+      action.run();
+      context.listenerBus().waitUntilEmpty();
+    } catch (TimeoutException e) {
+      throw new AssertionError(e);
+    } finally {
+      context.removeSparkListener(listener);
+    }
+    return new FinalPlan(plans.get(plans.size() - 1));
+  }
 
   public List<String> names() {
     return nodes(root).map(FinalPlan::nameOf).toList();

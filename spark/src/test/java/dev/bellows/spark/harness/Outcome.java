@@ -76,6 +76,18 @@ public record Outcome(List<String> rows, Exception error, FinalPlan plan) {
     assertThat(condition()).as("our error, %s", error).isEqualTo(stock.condition());
   }
 
+  /** The same rows in any order, or the same error. */
+  public void assertSameResult(Outcome stock) {
+    if (stock.error == null) {
+      assertSameRows(stock, false);
+    } else {
+      assertThat(error).as("Spark's error, %s", stock.error).isNotNull();
+      assertThat(condition())
+          .as("our error, %s, for Spark's, %s", error, stock.error)
+          .isEqualTo(stock.condition());
+    }
+  }
+
   private void assertSucceeded(String engine) {
     if (error != null) {
       throw new AssertionError(engine + " failed", error);

@@ -8,7 +8,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -88,6 +90,21 @@ public record Paragraph(String title, List<String> lines) {
 
   /** Written {@code name = value | value}. */
   public record Choice(String name, List<String> values) {
+    /** The common settings, with each combination of the choices. */
+    public static List<Map<String, String>> variants(
+        Map<String, String> common, List<Choice> choices) {
+      if (choices.isEmpty()) {
+        return List.of(common);
+      }
+      List<Map<String, String>> variants = new ArrayList<>();
+      for (String value : choices.get(0).values()) {
+        Map<String, String> settings = new HashMap<>(common);
+        settings.put(choices.get(0).name(), value);
+        variants.addAll(variants(settings, choices.subList(1, choices.size())));
+      }
+      return variants;
+    }
+
     static Choice parse(String text) {
       String[] parts = text.split(" = ", 2);
       return new Choice(parts[0], Arrays.asList(parts[1].split(" \\| ", -1)));

@@ -1,7 +1,6 @@
 package dev.bellows.spark.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -32,14 +31,17 @@ class OtherWritersTest {
       }
     }
     assertThat(readNatively)
-        .hasSizeGreaterThan(30)
+        .hasSizeGreaterThan(40)
         .contains(
             "alltypes_tiny_pages.parquet",
             "datapage_v2_empty_datapage.snappy.parquet",
             "delta_binary_packed.parquet",
             "delta_length_byte_array.parquet",
             "hadoop_lz4_compressed_larger.parquet",
-            "int96_from_spark.parquet");
+            "int96_from_spark.parquet",
+            "nested_maps.snappy.parquet",
+            "nullable.impala.parquet",
+            "old_list_structure.parquet");
   }
 
   /** Returns whether the file was read natively. One that has no Spark schema is never scanned. */
@@ -52,7 +54,10 @@ class OtherWritersTest {
       return false;
     }
     if (catchException(scan::readWithSpark) != null) {
-      assertThatThrownBy(scan::readNatively, file).isInstanceOf(RuntimeException.class);
+      // Spark's vectorized reader lacks an encoding that parquet-java's has.
+      assertThat(catchException(scan::readNatively) != null || file.contains("byte_stream_split"))
+          .as(file)
+          .isTrue();
       return false;
     }
     assertThat(scan.readNatively()).as(file).isEqualTo(scan.readWithSpark());

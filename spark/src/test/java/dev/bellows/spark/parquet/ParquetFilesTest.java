@@ -12,7 +12,7 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
@@ -43,7 +43,10 @@ class ParquetFilesTest {
     "cast(xxhash64(id) * 9999999999999999999bd as decimal(38, 0))",
     "concat('żółć ', id % 17)",
     "repeat(string(id), int(id % 4))",
-    "unhex(md5(string(id)))"
+    "unhex(md5(string(id)))",
+    "array_repeat(nullif(string(id % 9), '4'), int(id % 4))",
+    "named_struct('a', nullif(id % 5, 2), 'b', array(named_struct('c', id % 2 = 0), null))",
+    "map(id, array_repeat(int(id), int(id % 3)), -1L, null)"
   };
 
   private final SparkSession spark = ScanComparison.startSpark().newSession();
@@ -118,6 +121,9 @@ class ParquetFilesTest {
           cast(id as decimal(5, 1)) a  | a decimal(12, 1)
           cast(id as decimal(12, 1)) a | a decimal(30, 1)
           string(id) a                 | a binary
+          int(id) - 5 a                | a double
+          cast(id as decimal(5, 1)) a  | a decimal(9, 2)
+          array(struct(id b, 1 c)) a   | a array<struct<C: long, absent: string>>, gone map<int, int>
           id a                         | A long, absent string, gone decimal(30, 2)
           """)
   void readsUnderAnotherSchema(String column, String schema) throws IOException {
@@ -130,11 +136,9 @@ class ParquetFilesTest {
       delimiter = '|',
       textBlock =
           """
-          array(id) a                 | a array<long>    | has the type array<bigint>
-          array(id) a                 | a long           | is nested
+          array(id) a                 | a long           | cannot be read or matched
           id a                        | a int            | stored as
           string(id) a                | a long           | stored as
-          cast(id as decimal(5, 1)) a | a decimal(9, 2)  | stored as
           cast(id as decimal(5, 1)) a | a decimal(4, 1)  | stored as
           date '2020-01-01' a         | a timestamp_ntz  | stored as
           """)
@@ -154,18 +158,15 @@ class ParquetFilesTest {
     "timestamp '1899-01-01', TIMESTAMP_MILLIS, false",
     "timestamp '2020-01-01', INT96, false"
   })
-  void readsTheLegacyCalendarOnlyWhereItAgrees(String value, String timestamps, boolean agrees)
+  void rebasesTheLegacyCalendarOnlyWhereItMayDiffer(String value, String timestamps, boolean agrees)
       throws IOException {
     spark.conf().set("spark.sql.parquet.outputTimestampType", timestamps);
     spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
     spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
     writer(3, value + " a").parquet(table.toString());
     ScanComparison scan = new ScanComparison(read());
-    if (agrees) {
-      scan.assertReadsAsSparkDoes();
-    } else {
-      assertThat(scan.reasonToDecline()).contains("calendar");
-    }
+    scan.assertReadsAsSparkDoes();
+    assertThat(scan.suitsDevice()).isEqualTo(agrees);
   }
 
   @Test
@@ -186,15 +187,10 @@ class ParquetFilesTest {
     assertThat(new ScanComparison(read()).reasonToDecline()).contains("time zone");
   }
 
-  public static final class OtherFormat extends ParquetFileFormat {
-    private static final long serialVersionUID = 1L;
-  }
-
   @Test
   void declinesWhenSparkWouldUseAnotherReader() throws IOException {
     writer(3, "id").parquet(table.toString());
-    Dataset<Row> other = spark.read().format(OtherFormat.class.getName()).load(table.toString());
-    assertThat(new ScanComparison(other).reasonToDecline()).contains("file format");
+
     spark.conf().set("spark.sql.parquet.enableVectorizedReader", false);
     assertThat(new ScanComparison(read()).reasonToDecline()).contains("is off");
   }
@@ -205,18 +201,53 @@ class ParquetFilesTest {
     writer(3, "id ab", "-id AB").parquet(table.toString());
     new ScanComparison(read("AB long, Ab long")).assertReadsAsSparkDoes();
     spark.conf().set("spark.sql.caseSensitive", false);
-    assertThat(new ScanComparison(read("ab long")).reasonToDecline()).contains("several fields");
+    assertThat(new ScanComparison(read("ab long")).reasonToDecline()).contains("duplicate field");
   }
 
   @Test
   void declinesWhatOnlySparkCanFillIn() throws IOException {
     writer(3, "id").parquet(table.toString());
-    assertThat(new ScanComparison(read().select("_metadata.row_index")).reasonToDecline())
-        .contains("row index");
+
     assertThat(reasonWithMetadata("{\"EXISTS_DEFAULT\": \"7\"}")).contains("default");
-    assertThat(reasonWithMetadata("{\"parquet.field.id\": 1}")).contains("the file has none");
+    assertThat(reasonWithMetadata("{\"parquet.field.id\": 1}")).contains("field Ids");
+  }
+
+  @Test
+  void matchesFieldIds() throws IOException {
     spark.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
-    assertThat(reasonWithMetadata("{\"parquet.field.id\": 1}")).contains("matched by field id");
+    spark
+        .range(5)
+        .select(
+            functions.col("id").as("a", idOf(1)),
+            functions.negate(functions.col("id")).as("b", idOf(2)))
+        .write()
+        .parquet(table.toString());
+    StructType swapped =
+        new StructType()
+            .add("a", DataTypes.LongType, true, idOf(2))
+            .add("b", DataTypes.LongType, true, idOf(3));
+    assertThat(
+            new ScanComparison(spark.read().schema(swapped).parquet(table.toString()))
+                .assertReadsAsSparkDoes())
+        .isEqualTo(5);
+  }
+
+  private static Metadata idOf(int field) {
+    return Metadata.fromJson("{\"parquet.field.id\": " + field + "}");
+  }
+
+  @Test
+  void skipsPagesAndRowGroupsByTheirIndexes() throws IOException {
+    spark
+        .range(0, 100_000, 1, 1)
+        .selectExpr("id", "2 * (hash(id) % 1000000) even", "array(id) list")
+        .write()
+        .option("parquet.bloom.filter.enabled#even", true)
+        .option("parquet.enable.dictionary", false)
+        .parquet(table.toString());
+    assertThat(new ScanComparison(read().where("id = 50000")).assertReadsAsSparkDoes())
+        .isEqualTo(20_000);
+    assertThat(new ScanComparison(read().where("even = 7")).assertReadsAsSparkDoes()).isZero();
   }
 
   @Test

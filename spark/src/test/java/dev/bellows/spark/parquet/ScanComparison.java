@@ -6,6 +6,7 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnSource;
 import dev.bellows.kernel.column.Slices;
+import dev.bellows.parquet.RowGroups;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -21,6 +22,8 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -69,6 +72,12 @@ final class ScanComparison {
       source.groups().file().close();
     }
     return opened instanceof Opened.Declined declined ? declined.reason() : "";
+  }
+
+  boolean suitsDevice() throws IOException {
+    RowGroups groups = ((Opened.Source) files.open(splits().get(0))).groups();
+    groups.file().close();
+    return groups.suitsDevice();
   }
 
   /** Returns how many rows the scan gives. */
@@ -124,7 +133,9 @@ final class ScanComparison {
       List<@Nullable Object> values = new ArrayList<>();
       for (StructField field : scan.requiredSchema().fields()) {
         int i = values.size();
-        values.add(row.isNullAt(i) ? null : describe(row.get(i, field.dataType())));
+        DataType type =
+            Shapes.partsOf(field.dataType()).isEmpty() ? field.dataType() : DataTypes.BinaryType;
+        values.add(row.isNullAt(i) ? null : describe(row.get(i, type)));
       }
       rows.add(values);
     }

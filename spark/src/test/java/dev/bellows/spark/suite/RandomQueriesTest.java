@@ -1,0 +1,80 @@
+package dev.bellows.spark.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.bellows.spark.Settings;
+import dev.bellows.spark.harness.FinalPlan;
+import dev.bellows.spark.harness.Outcome;
+import dev.bellows.spark.harness.SharedSpark;
+import dev.bellows.spark.harness.Tables;
+import dev.bellows.spark.harness.UsesSharedSpark;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.classic.SparkSession;
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dbellows.seeds=FROM-TO} runs other queries than the first few. */
+@UsesSharedSpark
+public class RandomQueriesTest {
+  private final AtomicInteger accelerated = new AtomicInteger();
+
+  @Test
+  void giveSparksResults() {
+    String[] range = System.getProperty("bellows.seeds", "0-" + defaultCount()).split("-", 2);
+    Tables.writeThoseIn("sample");
+
+    List<String> differences =
+        InParallel.map(
+                IntStream.range(Integer.parseInt(range[0]), Integer.parseInt(range[1]))
+                    .boxed()
+                    .toList(),
+                this::differenceOf)
+            .stream()
+            .flatMap(Optional::stream)
+            .toList();
+    assertThat(differences).isEmpty();
+    System.out.printf("%d of the random queries were accelerated%n", accelerated.get());
+    assertThat(accelerated)
+        .hasValueGreaterThan((Integer.parseInt(range[1]) - Integer.parseInt(range[0])) / 2);
+  }
+
+  protected int defaultCount() {
+    return 80;
+  }
+
+  protected boolean isAccelerated(FinalPlan plan) {
+    return plan.names().contains("BellowsScan");
+  }
+
+  private Optional<String> differenceOf(int seed) {
+    QueryGenerator generator = new QueryGenerator(seed);
+    String query = generator.query();
+    Map<String, String> settings = generator.settings();
+    SparkSession session = SharedSpark.get().newSession();
+    settings.forEach(session.conf()::set);
+    if (catchThrowable(() -> session.sql(query).queryExecution().optimizedPlan()) != null) {
+      return Optional.empty();
+    }
+    Outcome ours = Outcome.of(() -> session.sql(query), Map.of());
+    session.conf().set(Settings.ENABLED, false);
+    try {
+      ours.assertSameResult(Outcome.of(() -> session.sql(query), Map.of()));
+    } catch (AssertionError e) {
+      String difference =
+          "seed %d, %s: %s: %s %s"
+              .formatted(seed, settings, query, e.getMessage(), Objects.toString(e.getCause(), ""))
+              .replaceAll("\\s+", " ");
+      System.out.println("DIFFERS " + difference);
+      return Optional.of(difference);
+    }
+    if (isAccelerated(ours.plan())) {
+      accelerated.incrementAndGet();
+    }
+    return Optional.empty();
+  }
+}
