@@ -95,12 +95,13 @@ public final class ColumnBuilder {
     return byteCount - length;
   }
 
-  /** Lengthens the last byte string. */
-  public void extend(byte[] source, int start, int length) {
+  /** Lengthens the last byte string, and returns where the new part starts in {@link #bytes()}. */
+  public int extend(byte[] source, int start, int length) {
     reserveBytes(length);
     System.arraycopy(source, start, bytes, byteCount, length);
     byteCount += length;
     values[rows - 1] += length;
+    return byteCount - length;
   }
 
   /** Takes back the last row, which must not be null. */

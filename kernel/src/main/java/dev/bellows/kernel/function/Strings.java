@@ -64,8 +64,12 @@ public final class Strings {
   }
 
   public static int characterCount(byte[] text, long slice) {
-    int count = 0;
-    for (int at = start(slice); at < end(slice); at += width(text[at])) {
+    int first = start(slice);
+    while (first + 8 <= end(slice) && (Memory.readLong(text, first) & 0x8080808080808080L) == 0) {
+      first += 8;
+    }
+    int count = first - start(slice);
+    for (int at = first; at < end(slice); at += width(text[at])) {
       count++;
     }
     return count;
@@ -116,10 +120,8 @@ public final class Strings {
       }
       at += 8;
     }
-    while (at < size && left[leftStart + at] == right[rightStart + at]) {
-      at++;
-    }
-    return at;
+    long rest = prefix(left, leftStart + at, size - at) ^ prefix(right, rightStart + at, size - at);
+    return rest == 0 ? size : at + (Long.numberOfTrailingZeros(rest) >>> 3);
   }
 
   private static int skip(byte[] text, int from, int end, long characters) {

@@ -4,6 +4,7 @@ import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.function.Search;
 import dev.bellows.kernel.function.Strings;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -12,23 +13,9 @@ import java.util.Arrays;
  * SQL's functions from text to text. Constants are valid UTF-8, and those searched for not empty.
  */
 public final class Edits {
-  private Edits() {}
+  private static final byte[] HEX = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
-  public static TextFunction changeCase(boolean toUpper) {
-    int first = toUpper ? 'a' : 'A';
-    return (text, start, end, result) -> {
-      if (!Utf8.isAscii(text, start, end)) {
-        return false;
-      }
-      int shift = result.appendBlank(end - start) - start;
-      byte[] target = result.bytes();
-      for (int at = start; at < end; at++) {
-        int letter = text[at] - first;
-        target[at + shift] = (byte) (text[at] ^ ((~letter & (letter - 26)) >> 31 & 0x20));
-      }
-      return true;
-    };
-  }
+  private Edits() {}
 
   /** The characters to drop are ASCII. */
   public static TextFunction trim(byte[] dropped, boolean left, boolean right) {
@@ -130,8 +117,8 @@ public final class Edits {
       digest.update(text, start, end - start);
       int at = result.appendBlank(2 * digest.getDigestLength());
       for (byte part : digest.digest()) {
-        result.bytes()[at++] = (byte) Character.forDigit(part >> 4 & 15, 16);
-        result.bytes()[at++] = (byte) Character.forDigit(part & 15, 16);
+        result.bytes()[at++] = HEX[part >> 4 & 15];
+        result.bytes()[at++] = HEX[part & 15];
       }
       return true;
     };

@@ -7,6 +7,7 @@ import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.expression.Expression;
 import dev.bellows.kernel.expression.Expressions;
 import dev.bellows.kernel.text.Edits;
+import dev.bellows.kernel.text.LetterCase;
 import dev.bellows.kernel.text.TextFunction;
 import dev.bellows.kernel.text.Utf8;
 import dev.bellows.spark.interop.Scala;
@@ -45,8 +46,8 @@ final class TextRules {
   private TextRules() {}
 
   static void register(Rules rules) {
-    rules.addText(Upper.class, upper -> Optional.of(() -> Edits.changeCase(true)));
-    rules.addText(Lower.class, lower -> Optional.of(() -> Edits.changeCase(false)));
+    rules.addText(Upper.class, upper -> Optional.of(() -> new LetterCase(true)));
+    rules.addText(Lower.class, lower -> Optional.of(() -> new LetterCase(false)));
     rules.addText(StringTrim.class, trim -> trim(trim.trimStr(), true, true));
     rules.addText(StringTrimLeft.class, trim -> trim(trim.trimStr(), true, false));
     rules.addText(StringTrimRight.class, trim -> trim(trim.trimStr(), false, true));

@@ -35,7 +35,11 @@ final class ParquetWriters {
   static Optional<String> unknownSetting(Configuration configuration) {
     return configuration.getPropsWithPrefix("parquet.").keySet().stream()
         .map(key -> "parquet." + key)
-        .filter(key -> !KNOWN.matcher(key).matches())
+        .filter(
+            key ->
+                !KNOWN.matcher(key).matches()
+                    && !(key.equals(ParquetOutputFormat.WRITER_VERSION)
+                        && configuration.get(key).matches("v1|PARQUET_1_0")))
         .findFirst();
   }
 

@@ -11,9 +11,11 @@ import dev.bellows.spark.parquet.Shapes;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 import org.apache.spark.internal.io.SparkHadoopWriterUtils;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -24,6 +26,8 @@ import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import org.apache.spark.sql.execution.datasources.WriteJobDescription;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
@@ -35,6 +39,8 @@ import org.slf4j.LoggerFactory;
  * bucket, chooses its file, counts it and commits; the values go to that file as columns.
  */
 public record WriteFilesLogic(WriteFilesExec stock) implements WriteLogic {
+  private static final String ROWS = "columnarRows";
+
   public static Optional<String> obstacle(WriteFilesExec write) {
     SQLConf conf = write.conf();
     if (write.fileFormat().getClass() != ParquetFileFormat.class) {
@@ -65,7 +71,13 @@ public record WriteFilesLogic(WriteFilesExec stock) implements WriteLogic {
   }
 
   @Override
-  public RDD<WriterCommitMessage> write(SparkPlan child, WriteFilesSpec spec) {
+  public Map<String, SQLMetric> metrics(SparkContext context) {
+    return Map.of(ROWS, SQLMetrics.createMetric(context, "rows written as columns"));
+  }
+
+  @Override
+  public RDD<WriterCommitMessage> write(BellowsWriteExec node, WriteFilesSpec spec) {
+    SparkPlan child = node.child();
     WriteJobDescription job = spec.description();
     Optional<String> obstacle = obstacle(child, spec);
     if (obstacle.isPresent()) {
@@ -87,7 +99,10 @@ public record WriteFilesLogic(WriteFilesExec stock) implements WriteLogic {
         IntStream.of(wanted).skip(job.dataColumns().size()).map(places::indexOf).toArray();
     String trackerId = SparkHadoopWriterUtils.createJobTrackerID(new java.util.Date());
     return Pipeline.transform(
-        input, null, false, new WriteTask(job, spec.committer(), trackerId, routing));
+        input,
+        null,
+        false,
+        new WriteTask(job, spec.committer(), trackerId, routing, node.longMetric(ROWS)));
   }
 
   private static Optional<String> obstacle(SparkPlan child, WriteFilesSpec spec) {

@@ -2,6 +2,7 @@ package dev.bellows.spark.write;
 
 import dev.bellows.engine.task.ByteBoundedOperator;
 import dev.bellows.engine.task.Operator;
+import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.parquet.write.ParquetOutput;
 import dev.bellows.spark.interop.Scala;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.execution.datasources.FileFormatWriter$;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.WriteJobDescription;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 
@@ -28,7 +30,11 @@ import scala.Option;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record WriteTask(
-    WriteJobDescription job, FileCommitProtocol committer, String trackerId, int[] routing)
+    WriteJobDescription job,
+    FileCommitProtocol committer,
+    String trackerId,
+    int[] routing,
+    SQLMetric written)
     implements Pipeline.Task<Operator, WriterCommitMessage> {
   static List<Attribute> routingOf(WriteJobDescription job) {
     return Stream.concat(Scala.list(job.partitionColumns()).stream(), bucketColumns(job).stream())
@@ -45,7 +51,11 @@ record WriteTask(
   public scala.collection.Iterator<WriterCommitMessage> run(
       scala.collection.Iterator<Operator> input, TaskScope scope) {
     TaskContext context = TaskContext.get();
-    RowCursor rows = new RowCursor(new ByteBoundedOperator(Pipeline.joined(input)), routing, scope);
+    RowCursor rows =
+        new RowCursor(
+            new ByteBoundedOperator(Operators.counted(Pipeline.joined(input), written::add)),
+            routing,
+            scope);
     WriteJobDescription routed =
         new WriteJobDescription(
             job.uuid(),

@@ -104,8 +104,11 @@ class WriteTest {
 
   @Test
   void aSettingThatWeDoNotFollowLeavesTheFilesToSpark() throws IOException {
-    writeBothWays(
-        "SELECT * FROM facts", writer -> writer.option("parquet.bloom.filter.enabled#id", true));
+    assertThat(
+            tryBothWays(
+                "SELECT * FROM facts",
+                writer -> writer.option("parquet.bloom.filter.enabled#id", true)))
+        .isZero();
     assertSameFiles();
     assertThat(
             footerOf(filesIn("ours").get(0))
@@ -131,11 +134,18 @@ class WriteTest {
     assertThat(filesIn("ours")).isEmpty();
   }
 
-  private Void writeBothWays(String query, UnaryOperator<DataFrameWriter<Row>> options) {
+  private Long writeBothWays(String query, UnaryOperator<DataFrameWriter<Row>> options) {
+    long rows = tryBothWays(query, options);
+    assertThat(rows).as("rows that our writer wrote").isEqualTo(spark.sql(query).count());
+    return rows;
+  }
+
+  private long tryBothWays(String query, UnaryOperator<DataFrameWriter<Row>> options) {
     Tables.writeThoseIn(query);
     SharedSpark.with(SharedSpark.STOCK, () -> write(query, options, "stock"));
-    write(query, options, "ours").assertHas("BellowsWrite");
-    return null;
+    FinalPlan plan = write(query, options, "ours");
+    plan.assertHas("BellowsWrite");
+    return plan.metric("columnarRows");
   }
 
   private FinalPlan write(String query, UnaryOperator<DataFrameWriter<Row>> options, String name) {
