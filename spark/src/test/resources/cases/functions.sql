@@ -14,7 +14,7 @@ SELECT stddev(int1), kurtosis(short1), sum(id) FROM $table
 
 -- declarative functions
 SELECT byte1, first(byte1), last(byte1 + 0.5, true), max_by(string2, id), min_by(date1, -id),
-  bit_xor(long1), try_sum(long1), any_value(byte1 + 0.0D), max(string1)
+  bit_xor(long1), try_sum(int1), any_value(byte1 + 0.0D), max(string1)
 FROM edges GROUP BY 1
 
 -- imperative functions
@@ -78,3 +78,10 @@ SELECT id FROM facts WHERE v = 0 OR EXISTS (SELECT 1 FROM days WHERE days.id * 1
 
 -- a semi join stops at a row's first match
 SELECT id FROM numbers LEFT SEMI JOIN (SELECT /*+ COALESCE(1) */ id AS bound FROM days) ON part + 1 >= 1 / (5 - bound)
+
+-- Grouping sets
+-- plan: BellowsExpand BellowsHashAggregate
+
+-- reduced before they are repeated
+-- for: sets = ROLLUP(byte1, string1, double1) | CUBE(boolean1, wide1) | GROUPING SETS ((), (byte1 % 3), (), (date1, byte1 % 3))
+SELECT grouping_id(), count(*), count(int1), sum(narrow1), avg(money1), min(string2), sum(byte1) FILTER (WHERE boolean2) FROM edges GROUP BY $sets

@@ -123,7 +123,7 @@ SELECT /*+ SHUFFLE_REPLICATE_NL(b) */ a.id, b.* FROM items a JOIN days b ON a.v 
 
 -- our broadcast, for Spark's join
 -- plan: BroadcastHashJoin BellowsBroadcastExchange Generate Filter
-SELECT /*+ BROADCAST(b) */ * FROM (SELECT stack(2, id, k) AS id FROM facts) a JOIN items b ON a.id = b.k
+SELECT /*+ BROADCAST(b) */ * FROM (SELECT stack(2, v, k) AS id FROM facts) a JOIN items b ON a.id = b.k
 
 -- one broadcast for a join that reads all its columns, and for one that does not
 -- plan: BellowsBroadcastHashJoin ReusedExchange

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.storage.StorageLevel;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -45,21 +46,47 @@ class StrictClusterTest {
     plan.assertHas("BellowsBroadcastHashJoin", "BellowsShuffledHashJoin", "BellowsSort");
     assertThat(plan.metric("spillSize")).isPositive();
     assertThat(plan.metric("joinFilteredRows")).isPositive();
+
+    SharedSpark.get().catalog().cacheTable("items", StorageLevel.DISK_ONLY());
+    Outcome.compare(() -> SharedSpark.get().sql(QUERY)).assertHas("TableCacheQueryStage");
+  }
+
+  @Test
+  void aWriteThatRunsAgainLeavesEachRowOnce() {
+    SharedSpark.restart(Map.of("spark.master", "local[2,2]"));
+    SharedSpark.get().udf().register("flaky", flaky(), DataTypes.LongType);
+    Tables.writeThoseIn("facts");
+    String place = SharedSpark.newDirectory() + "/written";
+    FinalPlan plan =
+        FinalPlan.ofAction(
+            () ->
+                SharedSpark.get()
+                    .sql("SELECT flaky(id) AS id, name FROM facts")
+                    .write()
+                    .option("maxRecordsPerFile", 1000)
+                    .parquet(place));
+    assertThat(plan.metric("columnarRows")).isEqualTo(12_000);
+    assertThat(FAILURES).hasPositiveValue();
+    Outcome.of(() -> SharedSpark.get().read().parquet(place), SharedSpark.STOCK)
+        .assertSameRows(Outcome.of("SELECT id, name FROM facts", SharedSpark.STOCK), false);
+  }
+
+  private static UDF1<Long, Long> flaky() {
+    FAILURES.set(0);
+    return id -> {
+      if (id % 3000 == 2999 && TaskContext.get().attemptNumber() == 0) {
+        FAILURES.incrementAndGet();
+        throw new IllegalStateException("the first attempt fails");
+      }
+      return id;
+    };
   }
 
   @Test
   void losesAndRepeatsNoRowWhenTasksRunAgain() {
     SharedSpark.restart(
         Map.of("spark.master", "local[2,2]", "spark.bellows.joinFilters.minScanSize", "0"));
-    UDF1<Long, Long> flaky =
-        id -> {
-          if (id % 3000 == 2999 && TaskContext.get().attemptNumber() == 0) {
-            FAILURES.incrementAndGet();
-            throw new IllegalStateException("the first attempt fails");
-          }
-          return id;
-        };
-    SharedSpark.get().udf().register("flaky", flaky, DataTypes.LongType);
+    SharedSpark.get().udf().register("flaky", flaky(), DataTypes.LongType);
     String query =
         """
         SELECT /*+ MERGE(i) */ f.v, count(*), sum(flaky(f.id)) FROM items i

@@ -11,6 +11,7 @@ import dev.bellows.kernel.device.Block;
 import dev.bellows.kernel.function.Memory;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link BlockEncoder} wrote. A result is valid until the next call. */
@@ -45,6 +46,14 @@ public final class BlockDecoder {
   }
 
   public Batch decode(byte[] block) {
+    try {
+      return decodeColumns(block);
+    } catch (IndexOutOfBoundsException e) {
+      throw corrupt();
+    }
+  }
+
+  private Batch decodeColumns(byte[] block) {
     int rows = rows(block);
     if (rows < 0 || rows > Batch.MAX_ROWS) {
       throw corrupt();
@@ -72,6 +81,7 @@ public final class BlockDecoder {
     if (type == Type.BYTES) {
       for (int row = 0; row < rows; row++) {
         int length = (int) words[row];
+        Objects.checkFromIndexSize(position, length, block.length);
         words[row] = length == 0 ? 0 : Slices.of(position, length);
         position += length;
       }

@@ -28,6 +28,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
@@ -86,14 +87,16 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
             Layout.typesOf(Layout.dataTypes(keys)), buffers.reductions, hosted.functions);
     boolean partial =
         plan.requiredChildDistributionExpressions().isEmpty() && !givesFinalValues(plan);
+    ComputeStage.Errors errors = errorsOf(firstExactSum(plan));
+    SQLMetric spilled = node.longMetric(SPILL_SIZE);
     RDD<Operator> groups =
-        Computation.of(node, Scala.list(plan.inputAttributes()))
-            .run(
-                buffers.inputs,
-                grouping,
-                partial,
-                errorsOf(firstExactSum(plan)),
-                node.longMetric(SPILL_SIZE));
+        GroupingSets.below(node, buffers.inputs, keys.size())
+            .filter(sets -> partial)
+            .flatMap(sets -> sets.run(node, grouping, errors, spilled))
+            .orElseGet(
+                () ->
+                    Computation.of(node, Scala.list(plan.inputAttributes()))
+                        .run(buffers.inputs, grouping, partial, errors, spilled));
     return Computation.finish(node, groups, results, reduced);
   }
 

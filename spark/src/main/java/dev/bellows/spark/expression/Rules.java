@@ -4,8 +4,11 @@ import dev.bellows.engine.term.Functions;
 import dev.bellows.kernel.expression.Expression;
 import dev.bellows.kernel.text.TextFunction;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,24 +19,62 @@ final class Rules {
     Expression translate(T expression, Translation translation);
   }
 
+  /** A file of rules, with what the manual says of it. */
+  record Family(String name, Consumer<Rules> registration, String devices, String limits) {}
+
+  private static final String BOTH = "CPU, GPU";
+
+  static final List<Family> FAMILIES =
+      List.of(
+          new Family("Logic", LogicRules::register, BOTH, ""),
+          new Family("Comparison", ComparisonRules::register, BOTH, "nested values"),
+          new Family(
+              "Arithmetic", ArithmeticRules::register, BOTH, "intervals; remainders of fractions"),
+          new Family(
+              "Decimals",
+              DecimalRules::register,
+              "CPU; GPU within 64 bits",
+              "divisors over 63 bits"),
+          new Family(
+              "Casts",
+              CastRules::register,
+              "CPU; GPU but for text",
+              "floats to text or decimals; nested values; text in unusual notation"),
+          new Family("Dates", DateRules::register, BOTH, ""),
+          new Family(
+              "Timestamps",
+              TimestampRules::register,
+              "CPU; GPU at a fixed offset, but for text",
+              "patterns with more than `yyyy`, `MM`, `dd`, `HH`, `mm`, `ss` and `SSS`; times that a clock skips or repeats; days added under daylight saving"),
+          new Family(
+              "Maths and hashes",
+              MathRules::register,
+              "CPU; GPU for integers and decimals, but for hashes and extremes",
+              "a double that rounds at a tie"),
+          new Family(
+              "Searching text",
+              StringRules::register,
+              "CPU; GPU but for `_` in patterns",
+              "patterns that are not constants"),
+          new Family(
+              "Building text",
+              TextRules::register,
+              "CPU",
+              "patterns that are not constants; invalid UTF-8; letter case in rarer scripts"),
+          new Family(
+              "Parsing text",
+              PatternRules::register,
+              "CPU",
+              "regular expressions with repeated groups, look-around, back references, `\\b` or non-ASCII characters; JSON that is malformed or lenient, paths with wildcards or to objects, options, and fields other than booleans, ints, longs, doubles, strings, arrays and structs; URLs with a user or a numeric host"),
+          new Family("Nested values", NestedRules::register, "CPU", ""));
+
   static final Rules ALL = new Rules();
 
   /** In a wide translation, these come first for the nodes that they concern. */
   static final Rules WIDE = new Rules();
 
   static {
-    LogicRules.register(ALL);
-    ComparisonRules.register(ALL);
-    ArithmeticRules.register(ALL);
-    DecimalRules.register(ALL);
-    CastRules.register(ALL);
-    DateRules.register(ALL);
-    TimestampRules.register(ALL);
-    MathRules.register(ALL);
-    StringRules.register(ALL);
-    TextRules.register(ALL);
-    PatternRules.register(ALL);
-    NestedRules.register(ALL);
+    FAMILIES.forEach(family -> family.registration.accept(ALL));
     WideRules.register(WIDE);
   }
 
@@ -60,6 +101,10 @@ final class Rules {
                 node,
                 choice.apply(node).map(maker -> Functions.ofText(Translation.typeOf(node), maker)),
                 node.children().head()));
+  }
+
+  Set<Class<?>> types() {
+    return rules.keySet();
   }
 
   @Nullable Rule<Object> find(Class<?> type) {

@@ -37,6 +37,11 @@ public final class Computation {
     return new Computation(Placement.of(owner), owner.children().head(), attributes);
   }
 
+  /** The same, over a node further down. */
+  public static Computation of(SparkPlan owner, SparkPlan input) {
+    return new Computation(Placement.of(owner), input, Trees.output(input));
+  }
+
   /** The work only prepares the owner's input. */
   public static Computation over(SparkPlan owner, SparkPlan child) {
     return new Computation(Placement.unmetered(owner), child, Trees.output(child));

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Random;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -248,6 +251,35 @@ class ParquetFilesTest {
     assertThat(new ScanComparison(read().where("id = 50000")).assertReadsAsSparkDoes())
         .isEqualTo(20_000);
     assertThat(new ScanComparison(read().where("even = 7")).assertReadsAsSparkDoes()).isZero();
+  }
+
+  @Test
+  void damagedNestedPagesAreReadOrRefused() throws IOException {
+    writer(
+            300,
+            EVERY_TYPE[EVERY_TYPE.length - 3] + " a",
+            EVERY_TYPE[EVERY_TYPE.length - 2] + " b",
+            EVERY_TYPE[EVERY_TYPE.length - 1] + " c")
+        .option("compression", "none")
+        .parquet(table.toString());
+    Path file = Path.of(URI.create(read().inputFiles()[0]));
+    Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+    ScanComparison scan = new ScanComparison(read());
+    byte[] whole = Files.readAllBytes(file);
+    Random random = new Random(1);
+    int refused = 0;
+    for (int trial = 0; trial < 300; trial++) {
+      byte[] damaged = whole.clone();
+      damaged[4 + random.nextInt(whole.length / 3)] = (byte) random.nextInt();
+      Files.write(file, damaged);
+      try {
+        assertThat(scan.readNatively()).hasSize(300);
+      } catch (ParquetDecodingException | UncheckedIOException e) {
+        assertThat(e).hasMessageStartingWith("Cannot read column");
+        refused++;
+      }
+    }
+    assertThat(refused).isGreaterThan(20);
   }
 
   @Test
