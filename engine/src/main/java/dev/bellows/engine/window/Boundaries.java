@@ -51,7 +51,7 @@ final class Boundaries {
     if (left.isNull(leftRow) || right.isNull(rightRow)) {
       return left.isNull(leftRow) != right.isNull(rightRow);
     }
-    return exactBits && left.type.isFloating()
+    return (exactBits && left.type.isFloating())
         ? left.values[leftRow] != right.values[rightRow]
         : left.compare(leftRow, right, rightRow) != 0;
   }

@@ -44,7 +44,7 @@ final class Runs {
         while (end < count && end - from < GROUP * MAX_GROUPS && !startsRepeats(end)) {
           end += GROUP;
         }
-        out.putVariable((end - from) / GROUP << 1 | 1);
+        out.putVariable(((end - from) / GROUP * 2) | 1);
         pack(from, end, width, out);
       }
       from = end;

@@ -18,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
@@ -44,6 +45,9 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   private final String name;
   private final T stock;
   private final List<String> metricNames;
+
+  /** Spark prints the whole plan again as each stage starts. */
+  private final Map<Integer, String> descriptions = new ConcurrentHashMap<>();
 
   protected OperatorLogic(String name, T stock, String... metricNames) {
     this.name = "Bellows" + name;
@@ -101,6 +105,10 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
 
   @Override
   public String arguments(int maxFields) {
+    return descriptions.computeIfAbsent(maxFields, this::describe);
+  }
+
+  private String describe(int maxFields) {
     String line = stock.simpleString(maxFields);
     int start = 0;
     while (start < line.length() && " ([".indexOf(line.charAt(start)) < 0) {

@@ -10,13 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.util.SerializableConfiguration;
 
 /** Opens the files of one scan, declining each that would not be read exactly as Spark reads it. */
 public final class ParquetFiles implements Serializable {
@@ -30,12 +28,10 @@ public final class ParquetFiles implements Serializable {
   private final SchemaMatcher schema;
   private final TimeRules timeRules;
   private final RowGroupPruner pruner;
-  private final Broadcast<SerializableConfiguration> hadoopConf;
+  private final SharedConfiguration hadoopConf;
 
   private ParquetFiles(
-      FileSourceScanExec scan,
-      List<Filter> pushedFilters,
-      Broadcast<SerializableConfiguration> hadoopConf) {
+      FileSourceScanExec scan, List<Filter> pushedFilters, SharedConfiguration hadoopConf) {
     SQLConf conf = scan.relation().sparkSession().sessionState().conf();
 
     this.vectorizedReaderEnabled =
@@ -51,15 +47,13 @@ public final class ParquetFiles implements Serializable {
 
   /** Runs on the driver, and captures the settings and options that matter. */
   public static ParquetFiles of(
-      FileSourceScanExec scan,
-      List<Filter> pushedFilters,
-      Broadcast<SerializableConfiguration> hadoopConf) {
+      FileSourceScanExec scan, List<Filter> pushedFilters, SharedConfiguration hadoopConf) {
     return new ParquetFiles(scan, pushedFilters, hadoopConf);
   }
 
   /** Runs on an executor. A file whose footer cannot be read is declined. */
   public Opened open(PartitionedFile file) throws IOException {
-    Configuration configuration = hadoopConf.value().value();
+    Configuration configuration = hadoopConf.get();
     ParquetFile parquet = null;
     Opened opened = null;
     try {

@@ -13,6 +13,7 @@ import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.parquet.Opened;
 import dev.bellows.spark.parquet.ParquetFiles;
+import dev.bellows.spark.parquet.SharedConfiguration;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowReader;
 import dev.bellows.spark.row.VectorSource;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.function.LongConsumer;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -37,7 +37,6 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.util.SerializableConfiguration;
 import scala.collection.immutable.Seq;
 
 /**
@@ -70,13 +69,9 @@ public final class ParquetScan extends RDD<Operator> {
       FileSourceScanExec scan, List<Filter> pushed, ScanRequest request, ScanOwners owners) {
     FileScanRDD stock = (FileScanRDD) scan.inputRDD();
     HadoopFsRelation relation = scan.relation();
-    Broadcast<SerializableConfiguration> hadoopConf =
-        stock
-            .context()
-            .broadcast(
-                new SerializableConfiguration(
-                    scan.getHadoopConf(relation.sparkSession(), relation.options())),
-                Scala.tag(SerializableConfiguration.class));
+    SharedConfiguration hadoopConf =
+        SharedConfiguration.of(
+            scan.getHadoopConf(relation.sparkSession(), relation.options()), stock.context());
     List<DataType> types = Layout.dataTypes(Trees.output(scan));
     FileReader reader =
         new FileReader(

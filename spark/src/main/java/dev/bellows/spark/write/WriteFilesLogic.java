@@ -10,6 +10,7 @@ import dev.bellows.spark.operator.Inputs;
 import dev.bellows.spark.parquet.Shapes;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -97,7 +98,8 @@ public record WriteFilesLogic(WriteFilesExec stock) implements WriteLogic {
     List<Integer> places = IntStream.of(read).boxed().toList();
     int[] routing =
         IntStream.of(wanted).skip(job.dataColumns().size()).map(places::indexOf).toArray();
-    String trackerId = SparkHadoopWriterUtils.createJobTrackerID(new java.util.Date());
+    String trackerId =
+        SparkHadoopWriterUtils.createJobTrackerID(java.util.Date.from(Instant.now()));
     return Pipeline.transform(
         input,
         null,

@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -27,7 +25,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +34,15 @@ final class ScanComparison {
   private final ParquetFiles files;
 
   /** Spark drops a broadcast once the driver's own handle is unreachable. */
-  private final Broadcast<SerializableConfiguration> hadoopConf;
+  private final SharedConfiguration hadoopConf;
 
   ScanComparison(Dataset<Row> query) {
     scan = (FileSourceScanExec) query.queryExecution().sparkPlan().collectLeaves().head();
     SparkSession spark = query.sparkSession();
-    SerializableConfiguration configuration =
-        new SerializableConfiguration(
-            spark.sessionState().newHadoopConfWithOptions(scan.relation().options()));
-    hadoopConf = JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(configuration);
+    hadoopConf =
+        SharedConfiguration.of(
+            spark.sessionState().newHadoopConfWithOptions(scan.relation().options()),
+            spark.sparkContext());
     ParquetFiles onDriver = ParquetFiles.of(scan, asJava(scan.pushedDownFilters()), hadoopConf);
     files = Utils.deserialize(Utils.serialize(onDriver));
   }

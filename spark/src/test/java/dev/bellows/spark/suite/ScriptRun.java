@@ -88,7 +88,7 @@ final class ScriptRun {
 
   /** Many of the statements are meant to fail. */
   private static void attempt(Runnable action) {
-    catchThrowable(action::run);
+    var unused = catchThrowable(action::run);
   }
 
   /** A view of literal rows moves into a file, if Parquet can hold it. */
