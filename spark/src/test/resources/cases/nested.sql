@@ -76,3 +76,10 @@ SELECT id FROM facts TABLESAMPLE (30 PERCENT) REPEATABLE (7)
 -- plan: BellowsCartesianProduct
 -- set: spark.sql.autoBroadcastJoinThreshold = -1
 SELECT a.id, b.name FROM days a JOIN items b ON b.v < a.id
+
+-- equal values are encrypted differently
+SELECT count(DISTINCT aes_encrypt(name, '0123456789abcdef')) FROM facts
+
+-- a time whose fraction has no point before it
+-- set: spark.sql.legacy.timeParserPolicy = CORRECTED
+SELECT try_to_timestamp('2020010203040500' || v % 10, 'yyyyMMddHHmmssSSS') FROM items

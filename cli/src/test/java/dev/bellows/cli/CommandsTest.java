@@ -37,6 +37,24 @@ class CommandsTest {
   }
 
   @Test
+  void theDoctorChecksACard() throws Exception {
+    Outcome outcome =
+        new Launcher(ROOT, directory, Map.of("LD_LIBRARY_PATH", Fixtures.standIn())).run("doctor");
+    assertThat(outcome.output())
+        .as(outcome.errors())
+        .contains("Spark", "CUDA stand-in")
+        .containsPattern("Self-check +passed");
+    assertThat(outcome.status()).isZero();
+  }
+
+  @Test
+  void theDoctorIsContentWithNoCard() throws Exception {
+    Outcome outcome = bellows("doctor");
+    assertThat(outcome.output()).as(outcome.errors()).contains("SIMD").doesNotContain("stand-in");
+    assertThat(outcome.status()).isZero();
+  }
+
+  @Test
   void theDemoFindsThatTheAnswersAgree() throws Exception {
     Outcome outcome = bellows("demo", "--scale", "0.01", "--data", "tables");
     assertThat(outcome.status()).as(outcome.errors()).isZero();

@@ -2,25 +2,13 @@ package dev.bellows.engine.aggregate;
 
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
-import dev.bellows.kernel.column.Type;
-import java.util.List;
 
 /**
  * The count, the two means and the co-moment of pairs of doubles, and for a correlation each one's
  * second moment. The steps are the host's.
- *
- * @param merger combines the buffers
  */
-public record Comoments(int left, int right, HostAggregate merger) implements HostAggregate {
-  @Override
-  public List<Type> bufferTypes() {
-    return merger.bufferTypes();
-  }
-
-  @Override
-  public HostAggregate merging(int firstColumn) {
-    return merger.merging(firstColumn);
-  }
+public record Comoments(int left, int right, @Override HostAggregate merger)
+    implements MergedByHost {
 
   @Override
   public State open(TaskScope scope) {

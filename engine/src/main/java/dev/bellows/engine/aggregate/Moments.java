@@ -2,25 +2,12 @@ package dev.bellows.engine.aggregate;
 
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
-import dev.bellows.kernel.column.Type;
-import java.util.List;
 
 /**
  * Count, mean and from one to three central moments of doubles, updated by Welford's steps in the
  * host's order.
- *
- * @param merger combines the buffers
  */
-public record Moments(int column, HostAggregate merger) implements HostAggregate {
-  @Override
-  public List<Type> bufferTypes() {
-    return merger.bufferTypes();
-  }
-
-  @Override
-  public HostAggregate merging(int firstColumn) {
-    return merger.merging(firstColumn);
-  }
+public record Moments(int column, @Override HostAggregate merger) implements MergedByHost {
 
   @Override
   public State open(TaskScope scope) {

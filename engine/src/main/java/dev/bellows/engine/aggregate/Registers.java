@@ -2,33 +2,21 @@ package dev.bellows.engine.aggregate;
 
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
-import dev.bellows.kernel.column.Type;
-import java.util.List;
 
 /**
  * HyperLogLog's registers over a column of hashes, packed as the host packs them: ten of six bits
  * in each word.
  *
  * @param bits how many of a hash's upper bits choose its register
- * @param merger combines the buffers
  */
-public record Registers(int column, int bits, HostAggregate merger) implements HostAggregate {
+public record Registers(int column, int bits, @Override HostAggregate merger)
+    implements MergedByHost {
   private static final int IN_A_WORD = 10;
   private static final int WIDTH = 6;
 
   /** From the number of words in a buffer. */
   public static int bitsFor(int words) {
     return Integer.SIZE - 1 - Integer.numberOfLeadingZeros(words * IN_A_WORD);
-  }
-
-  @Override
-  public List<Type> bufferTypes() {
-    return merger.bufferTypes();
-  }
-
-  @Override
-  public HostAggregate merging(int firstColumn) {
-    return merger.merging(firstColumn);
   }
 
   @Override

@@ -53,7 +53,9 @@ public record TimePattern(byte[] letters, byte[] literals) implements Serializab
   public boolean canParse() {
     String present = new String(letters, StandardCharsets.US_ASCII);
     int fields = (int) FIELDS.chars().filter(letter -> present.indexOf(letter) >= 0).count();
+    // Spark reads a fraction of any length, so only a literal can tell where one starts.
     return fields >= 3
+        && (!present.contains("S") || present.endsWith("\0SSS"))
         && FIELDS.chars().limit(fields).allMatch(letter -> present.indexOf(letter) >= 0);
   }
 

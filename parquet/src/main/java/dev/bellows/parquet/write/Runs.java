@@ -13,6 +13,10 @@ final class Runs {
   int[] numbers = new int[GROUP];
   int count;
 
+  // Equal numbers at the start are only counted, as most columns have no other levels.
+  private int leadingNumber;
+  private int leadingCount;
+
   void add(int[] source, int length) {
     reserve(length);
     System.arraycopy(source, 0, numbers, count, length);
@@ -20,6 +24,11 @@ final class Runs {
   }
 
   void repeat(int number, int length) {
+    if (count == 0 && (leadingCount == 0 || number == leadingNumber)) {
+      leadingNumber = number;
+      leadingCount += length;
+      return;
+    }
     reserve(length);
     Arrays.fill(numbers, count, count + length, number);
     count += length;
@@ -33,12 +42,15 @@ final class Runs {
 
   /** Writes them all and forgets them. */
   void drain(int width, Output out) {
+    if (leadingCount > 0) {
+      writeRepeats(leadingNumber, leadingCount, width, out);
+      leadingCount = 0;
+    }
     Arrays.fill(numbers, count, count + GROUP, 0);
     for (int from = 0; from < count; ) {
       int end = endOfRepeats(from);
       if (end - from >= GROUP) {
-        out.putVariable((end - from) << 1);
-        out.put(numbers[from], (width + 7) / 8);
+        writeRepeats(numbers[from], end - from, width, out);
       } else {
         end = from + GROUP;
         while (end < count && end - from < GROUP * MAX_GROUPS && !startsRepeats(end)) {
@@ -57,6 +69,11 @@ final class Runs {
     Arrays.fill(numbers, count, count + GROUP, 0);
     pack(0, (count + GROUP - 1) & -GROUP, 1, out);
     count = 0;
+  }
+
+  private static void writeRepeats(int number, int length, int width, Output out) {
+    out.putVariable(length << 1);
+    out.put(number, (width + 7) / 8);
   }
 
   private int endOfRepeats(int from) {

@@ -110,7 +110,8 @@ public final class Formulas {
   /** Other code may have effects, so it must see just the rows that it would under Spark. */
   private static boolean isBuiltIn(Expression node) {
     if (node instanceof StaticInvoke call) {
-      return isSparks(call.staticObject())
+      // Encryption passes for deterministic, yet each row must get a random vector of its own.
+      return (isSparks(call.staticObject()) && !call.functionName().equals("aesEncrypt"))
           || call.staticObject() == OrderBytes.class
           || call.staticObject() == BufferRows.class;
     } else if (node instanceof Invoke call) {

@@ -1,10 +1,8 @@
 package dev.bellows.spark.expression;
 
-import dev.bellows.engine.shuffle.MurmurPartitioner;
 import dev.bellows.engine.term.ColumnFunction;
 import dev.bellows.engine.term.Functions;
 import dev.bellows.kernel.column.Column;
-import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.expression.Expression;
@@ -13,7 +11,6 @@ import dev.bellows.kernel.function.Floats;
 import dev.bellows.kernel.function.Integers;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
-import dev.bellows.spark.row.XxHash;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.List;
@@ -28,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.Least;
 import org.apache.spark.sql.catalyst.expressions.Log;
 import org.apache.spark.sql.catalyst.expressions.Log10;
-import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
 import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.ShiftLeft;
@@ -37,14 +33,13 @@ import org.apache.spark.sql.catalyst.expressions.Signum;
 import org.apache.spark.sql.catalyst.expressions.Sin;
 import org.apache.spark.sql.catalyst.expressions.Sqrt;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
-import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 
-/** Rounding, extremes, hashes and the functions of real numbers. */
+/** Rounding, extremes, and the functions of real numbers. */
 final class MathRules {
   private static final int MAX_PLACES = 15;
 
@@ -83,8 +78,6 @@ final class MathRules {
                 Expressions.constant(-1)));
     rules.add(Greatest.class, (greatest, to) -> extreme(greatest, 1, to));
     rules.add(Least.class, (least, to) -> extreme(least, -1, to));
-    rules.add(Murmur3Hash.class, (hash, to) -> hash(hash, murmur(hash.seed()), to));
-    rules.add(XxHash64.class, (hash, to) -> hash(hash, xxHash(hash.seed()), to));
   }
 
   private static <T extends UnaryExpression> void real(Rules rules, Class<T> type, Real function) {
@@ -218,49 +211,5 @@ final class MathRules {
       }
     }
     return best;
-  }
-
-  private static Expression hash(
-      org.apache.spark.sql.catalyst.expressions.Expression node, Hash function, Translation to) {
-    if (!node.children().forall(child -> Layout.canCompare(child.dataType()))) {
-      return to.declineTypes(node);
-    }
-    Type type = Translation.typeOf(node);
-    ColumnFunction ofColumns =
-        scope -> {
-          ColumnBuffer buffer = new ColumnBuffer();
-          return (arguments, rows, leave) -> {
-            long[] hashes = buffer.values(rows);
-            for (int row = 0; row < rows; row++) {
-              hashes[row] = function.of(arguments, row);
-            }
-            return Column.ofNumbers(type, hashes, null);
-          };
-        };
-    return to.total(node, ofColumns, Trees.children(node));
-  }
-
-  private interface Hash extends Serializable {
-    long of(Column[] columns, int row);
-  }
-
-  private static Hash murmur(int seed) {
-    return (columns, row) -> {
-      int hash = seed;
-      for (Column column : columns) {
-        hash = column.isNull(row) ? hash : MurmurPartitioner.hash(column, row, hash);
-      }
-      return hash;
-    };
-  }
-
-  private static Hash xxHash(long seed) {
-    return (columns, row) -> {
-      long hash = seed;
-      for (Column column : columns) {
-        hash = column.isNull(row) ? hash : XxHash.of(column, row, hash);
-      }
-      return hash;
-    };
   }
 }

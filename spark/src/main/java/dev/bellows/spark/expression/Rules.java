@@ -47,10 +47,11 @@ final class Rules {
               "CPU; GPU at a fixed offset, but for text",
               "patterns with more than `yyyy`, `MM`, `dd`, `HH`, `mm`, `ss` and `SSS`; times that a clock skips or repeats; days added under daylight saving"),
           new Family(
-              "Maths and hashes",
+              "Maths",
               MathRules::register,
-              "CPU; GPU for integers and decimals, but for hashes and extremes",
+              "CPU; GPU for integers and decimals, but for extremes",
               "a double that rounds at a tie"),
+          new Family("Hashes", HashRules::register, "CPU", "nested values"),
           new Family(
               "Searching text",
               StringRules::register,
