@@ -134,4 +134,4 @@ SELECT max(sha2(email, 256)) FROM events
 SELECT max(soundex(email)) FROM events
 
 -- random
-SELECT max(duration + floor(rand(1))) FROM events
+SELECT max(shaken) FROM (SELECT duration + floor(rand(1)) AS shaken FROM events)

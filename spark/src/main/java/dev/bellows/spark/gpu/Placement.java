@@ -105,7 +105,8 @@ public record Placement(
   public Offload open(TaskScope scope) {
     Meter meter = metrics.isEmpty() ? Meter.NONE : this;
     if (choice == Settings.DeviceChoice.CPU) {
-      return Offload.none(Reason.ABSENT, meter, scope);
+      // Counted only for a node that is kept on the CPU: device=cpu has no such metrics.
+      return Offload.none(Reason.UNSUPPORTED, meter, scope);
     }
     ExecutorGpu gpu = ExecutorGpu.get();
     gpu.ban(bannedKernels);
