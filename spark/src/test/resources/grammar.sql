@@ -13,6 +13,9 @@ SELECT id, <framed> OVER (PARTITION BY <boolean> ORDER BY id <direction> <frame>
 SELECT id, <any> FROM sample ORDER BY <key> <direction>, <key> <direction>, id LIMIT 40
 SELECT id, posexplode_outer(<list>) FROM sample WHERE <boolean>
 SELECT <string> FROM sample <set> SELECT <string> FROM sample
+SELECT * FROM (SELECT id, rank() OVER (PARTITION BY <key> ORDER BY <key> <direction>) place FROM sample) WHERE place < 3
+SELECT /*+ BROADCAST(a) */ a.id, b.id FROM (SELECT id, <integer> k FROM sample WHERE id % 40 = 0) a <join> (SELECT id, byte1 k FROM sample WHERE <boolean>) b ON a.k < b.k
+SELECT id, stack(2, <string>, <integer>, <string>) FROM sample
 
 -- join
 JOIN
@@ -67,6 +70,8 @@ sort_array(collect_list(<string>))
 sort_array(collect_set(<integer>))
 approx_count_distinct(<key>)
 percentile(short1, 0.4)
+percentile_approx(<integer>, 0.6)
+collect_set(<string>)
 bool_and(<boolean>)
 
 -- any
@@ -121,6 +126,8 @@ size(<list>)
 hash(<key>)
 get(numbers, int(<integer> % 3))
 instr(<string>, 'b')
+timestampdiff(MINUTE, <time>, <time>)
+aggregate(numbers, 0L, (total, x) -> total + nvl(x, <integer>))
 greatest(<integer>, <integer>)
 coalesce(<integer>, <integer>)
 if(<boolean>, <integer>, <integer>)
@@ -146,6 +153,7 @@ round(<decimal>, 1)
 abs(<decimal>)
 try_cast(<decimal> AS decimal(30, 3))
 try_cast(<integer> AS decimal(12, 2))
+try_cast(<real> AS decimal(9, 2))
 if(<boolean>, <decimal>, <decimal>)
 
 -- string
@@ -166,6 +174,8 @@ date_format(<time>, 'yyyy/MM/dd HH')
 get_json_object('{"a":"' || <string> || '"}', '$.a')
 try_element_at(<list>, 1)
 array_join(<list>, ',')
+array_max(<list>)
+translate(<string>, 'ab', '1')
 coalesce(<string>, <string>)
 CASE WHEN <boolean> THEN <string> WHEN <boolean> THEN <string> END
 
@@ -176,6 +186,10 @@ array(<string>, <string>)
 filter(<list>, x -> x > <string>)
 transform(numbers, (x, i) -> string(x) || <string>)
 reverse(<list>)
+sort_array(<list>)
+array_except(<list>, <list>)
+concat(<list>, <list>)
+slice(<list>, 2, 2)
 
 -- date
 -- leaves: date1 | date2 | record.inner.day

@@ -75,5 +75,6 @@ AS SELECT id, int(id % 7) AS k,
   map(id, array(array(wide2, NULL), NULL, array()), -1L, NULL) AS matrix, array(byte1, byte2) AS bytes, array(float1, float2) AS reals
 FROM edges
 
--- sample
-AS SELECT /*+ COALESCE(1) */ edges.*, numbers, words, record, events, scores FROM edges JOIN deep USING (id) WHERE id < 300
+-- samples
+PARTITIONED BY (draw)
+AS SELECT /*+ COALESCE(1) */ edges.*, numbers, words, record, events, scores, int(id div 300) AS draw FROM edges JOIN deep USING (id)

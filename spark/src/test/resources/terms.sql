@@ -174,3 +174,45 @@ round(fraction1, 3)
 try_cast(wide1 AS decimal(38, 12))
 try_cast(fraction1 AS decimal(18, 17))
 if(wide1 IS NULL, wide2, wide1)
+
+-- arrays
+-- from: deep
+-- for: list = numbers | words | reals
+sort_array($list)
+sort_array($list, false)
+array_sort($list)
+array_sort($list, (a, b) -> CASE WHEN a < b THEN 1 WHEN a > b THEN -1 ELSE 0 END)
+array_max($list)
+array_min($list)
+reverse($list)
+slice($list, int(id % 7) - 3, k - 1)
+concat($list, reverse($list))
+array_distinct(concat($list, $list))
+array_union($list, reverse($list))
+array_except($list, slice($list, 2, 1))
+array_intersect($list, slice($list, 2, 2))
+array_position($list, get($list, 1))
+
+-- arrays of arrays, and folds
+-- from: deep
+flatten(events.tags)
+flatten(matrix[id])
+aggregate(numbers, 0L, (total, x) -> total + coalesce(x, k))
+aggregate(numbers, k, (total, x) -> total + x)
+aggregate(words, '', (text, word) -> concat_ws('/', word, text))
+aggregate(numbers, named_struct('n', 0, 'top', 0), (s, x) -> named_struct('n', s.n + 1, 'top', greatest(s.top, x)))
+
+-- further text, times and casts
+-- from: texts
+-- vary: spark.sql.session.timeZone = UTC | America/Los_Angeles
+reverse(text)
+translate(text, 'aeaT.', 'x1y')
+crc32(text)
+url_decode(text)
+try_url_decode(replace(text, ' ', '+%c3%A9'))
+named_struct('x', get_json_object(text, '$.c'), 'y', get_json_object(text, '$.g'), 'z', get_json_object(text, '$.c.d[2]'))
+string(timestampdiff(HOUR, change, moment))
+string(timestampdiff(DAY, moment, change))
+map(1, 'a', 2, NULL)[int(id % 4)]
+cast(hash(text, id) / 8000 AS decimal(7, 2))
+cast(hash(text, id) / 7e5 AS decimal(30, 6))

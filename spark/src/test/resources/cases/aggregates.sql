@@ -99,3 +99,19 @@ SELECT bit_xor(DISTINCT int1), sum(narrow1), avg(money1), avg(int2), count(long1
 -- sums that we leave
 -- plan: HashAggregate
 SELECT try_sum(abs(long1 div 2)), sum(months) FROM edges JOIN nested USING (id)
+
+-- Functions whose every detail shows
+
+-- the order of a set
+-- plan: BellowsHashAggregate
+-- for: member = string1 | long1 | byte1 | boolean1 | date1 | timestamp1 | money1
+SELECT floor(sqrt(id) * 2), collect_set($member) FROM edges GROUP BY 1
+
+-- approximate percentiles
+-- plan: BellowsHashAggregate
+SELECT hot % 2, percentile_approx(k, array(0, 0.1, 0.5, 0.999)), percentile_approx(amount, 0.3, 50), percentile_approx(v / 7, 0.9) FILTER (WHERE v > 3) FROM large GROUP BY 1
+
+-- keys whose ranges grow, until they outgrow a word
+-- plan: BellowsHashAggregate
+-- for: keys = int(id div 5000), nullif(-id div 7, -30000) | v % 3, shiftleft(id div 9000, int(id div 5000)), if(id > 200000, NULL, 1) | string(v % 9), k div 100, name < 'key number 2'
+SELECT $keys, count(*) FROM large GROUP BY ALL

@@ -114,8 +114,10 @@ SELECT /*+ BROADCAST(d) */ * FROM $sides ON s.day = d.day WHERE d.id = 2
 -- vary: spark.sql.adaptive.enabled = true | false
 
 -- a nested loop that keeps its broadcast side's rows
--- plan: Project BroadcastNestedLoopJoin BellowsBroadcastExchange
-SELECT a.id, b.* FROM items a FULL JOIN days b ON a.v < b.id
+-- plan: BellowsBroadcastNestedLoopJoin
+-- for: join = FULL | LEFT | LEFT SEMI | LEFT ANTI
+-- for: test = a.v + 2 < b.id | a.id BETWEEN b.id * 900 AND b.id * 900 + 5 | a.v < 0
+SELECT /*+ BROADCAST(b) */ * FROM days b $join JOIN items a ON $test
 
 -- a cartesian product
 -- plan: BellowsCartesianProduct
@@ -123,7 +125,7 @@ SELECT /*+ SHUFFLE_REPLICATE_NL(b) */ a.id, b.* FROM items a JOIN days b ON a.v 
 
 -- our broadcast, for Spark's join
 -- plan: BroadcastHashJoin BellowsBroadcastExchange Generate Filter
-SELECT /*+ BROADCAST(b) */ * FROM (SELECT stack(2, v, k) AS id FROM facts) a JOIN items b ON a.id = b.k
+SELECT /*+ BROADCAST(b) */ * FROM (SELECT stack(2, v, k + int(rand(1))) AS id FROM facts) a JOIN items b ON a.id = b.k
 
 -- one broadcast for a join that reads all its columns, and for one that does not
 -- plan: BellowsBroadcastHashJoin ReusedExchange
@@ -153,3 +155,11 @@ SELECT count(*), sum(hash(a.id, b.id)) FROM facts a JOIN items b ON a.k >= b.k A
 -- a bound that overflows
 -- fails: ARITHMETIC_OVERFLOW
 SELECT count(*) FROM facts a JOIN items b ON a.v = b.v AND a.id > b.id * 4000000000000000 AND a.id < b.id - 9000
+
+-- A broadcast table that settles its join
+
+-- no key is computed
+-- set: spark.sql.adaptive.enabled = false
+-- plan: BellowsBroadcastHashJoin
+-- for: test = NOT IN (SELECT long1 FROM edges) | NOT IN (SELECT long1 FROM vacant)
+SELECT id FROM numbers WHERE 5 div divisor $test

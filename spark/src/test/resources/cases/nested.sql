@@ -20,7 +20,7 @@ SELECT count(*), sum(hash(id, n)) FROM (SELECT id, explode(sequence(id, 9000)) A
 
 -- another generator is Spark's
 -- plan: Generate
-SELECT id, stack(2, k, 1) FROM deep
+SELECT id, stack(2, k, int(rand(1))) FROM deep
 
 -- as keys of groups
 -- plan: BellowsHashAggregate

@@ -65,11 +65,27 @@ SELECT count(*) FROM (SELECT /*+ REPARTITION(4) */ 1 FROM edges)
 SELECT count(*) FROM (SELECT DISTINCT k FROM facts LIMIT 100 OFFSET 7)
 
 -- a union of ours and Spark's
--- plan: BellowsUnion LocalTableScan
+-- plan: BellowsUnion BellowsLocalTableScan Project
 -- vary: spark.sql.adaptive.enabled = true | false
-SELECT k, count(*) FROM (SELECT k FROM facts UNION ALL VALUES 1, 2 UNION ALL SELECT id FROM vacant) GROUP BY k
+SELECT k, count(*) FROM (SELECT k FROM facts UNION ALL VALUES 1, 2 UNION ALL SELECT 3 UNION ALL SELECT id FROM vacant) GROUP BY k
 
 -- a union that keeps its children's partitioning
 -- plan: BellowsUnion
 -- vary: spark.sql.adaptive.enabled = true | false
 SELECT k, sum(v) FROM (SELECT /*+ REPARTITION(3, k) */ k, v FROM facts UNION ALL SELECT /*+ REPARTITION(3, k) */ k, v FROM items) GROUP BY k
+
+-- Keys that may fail
+
+-- a key that fails only where no tie needs it
+-- plan: BellowsTopN
+-- ordered:
+SELECT id FROM numbers ORDER BY id DESC, 1 div divisor LIMIT 5
+
+-- the same in a sort of each partition
+-- plan: BellowsScan Sort
+-- ordered:
+SELECT id, divisor FROM numbers SORT BY id DESC, 1 div divisor
+
+-- a first key that fails
+-- fails: DIVIDE_BY_ZERO
+SELECT id FROM numbers ORDER BY 1 div divisor LIMIT 5

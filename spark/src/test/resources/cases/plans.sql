@@ -47,7 +47,7 @@ SELECT * FROM (SELECT k, input_file_name() FROM facts) a JOIN items b ON a.k = b
 -- operators that we lack, between ours
 -- plan: BellowsSample Generate BellowsHashAggregate
 -- vary: spark.sql.adaptive.enabled = true | false
-SELECT member, count(*) FROM (SELECT stack(2, v, k) AS member FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1)) GROUP BY 1
+SELECT member, count(*) FROM (SELECT stack(2, v, k + int(rand(1))) AS member FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1)) GROUP BY 1
 
 -- coalesced partitions
 -- plan: BellowsScan BellowsCoalesce
@@ -65,3 +65,26 @@ SELECT * FROM steps
 -- set: spark.sql.autoBroadcastJoinThreshold = -1
 -- set: spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold = 0
 SELECT * FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 1
+
+-- local tables
+-- plan: BellowsLocalTableScan BellowsHashAggregate
+SELECT k, collect_list(name), sum(amount) FROM VALUES (1, 'a', 1.5), (NULL, NULL, NULL), (1, 'é', 99999999999999999999.5) AS t(k, name, amount) GROUP BY 1
+
+-- a local table's slices
+-- plan: BellowsLocalTableScan BellowsSort
+-- ordered:
+SELECT * FROM VALUES (5), (4), (3), (2), (1) AS t(k) SORT BY k
+
+-- stack
+-- plan: BellowsGenerate
+-- ordered:
+SELECT id, stack(3, string1, wide1, array(int1), string2, NULL, array(int2), 'last') FROM edges
+
+-- json_tuple
+-- plan: BellowsGenerate
+-- ordered:
+SELECT id, json_tuple(text, 'a', 'c', 'b', 'g', 'a', 'f', 'absent') FROM texts
+
+-- paths into one document
+-- plan: BellowsProject
+SELECT get_json_object(text, '$.a'), get_json_object(text, '$.c'), if(id > 9, get_json_object(text, '$.c.d[1]'), get_json_object(text, '$[0].a')) FROM texts

@@ -75,3 +75,12 @@ SELECT id, place FROM (SELECT id, $rank AS place FROM edges) WHERE place <= 3
 -- a function that is not ours
 -- plan: BellowsSort Window Project
 SELECT id, collect_list(int1) OVER (PARTITION BY byte1 ORDER BY id ROWS 2 PRECEDING) FROM edges
+
+-- Group limits ahead of the shuffle
+
+-- with no sort
+-- plan: BellowsWindowGroupTop BellowsWindow
+-- vary: spark.bellows.memory.maxOperatorSize = 1g | 1
+-- for: function = row_number() OVER (PARTITION BY v ORDER BY k DESC, id) | rank() OVER (PARTITION BY hot % 7, v % 2 ORDER BY k % 5000) | rank() OVER (PARTITION BY k ORDER BY name)
+-- for: limit = 1 | 6
+SELECT * FROM (SELECT id, name, $function AS place FROM large) WHERE place <= $limit

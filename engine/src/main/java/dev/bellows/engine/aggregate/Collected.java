@@ -1,5 +1,6 @@
 package dev.bellows.engine.aggregate;
 
+import dev.bellows.engine.sort.TableSorter;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
@@ -10,13 +11,22 @@ import dev.bellows.kernel.nested.Lists;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.kernel.nested.Unpacker;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each group's values that are not null, as an array. That is its buffer too.
  *
+ * @param setOrder present if the arrays have to be in the order of the host's sets
  * @param merges whether its input is such arrays
+ * @param givesValue whether this is the aggregation's last step
  */
-public record Collected(int column, FieldLayout layout, boolean keepsRepeats, boolean merges)
+public record Collected(
+    int column,
+    FieldLayout layout,
+    boolean keepsRepeats,
+    @Nullable SetOrder setOrder,
+    boolean merges,
+    boolean givesValue)
     implements HostAggregate {
   @Override
   public List<Type> bufferTypes() {
@@ -25,42 +35,84 @@ public record Collected(int column, FieldLayout layout, boolean keepsRepeats, bo
 
   @Override
   public HostAggregate merging(int firstColumn) {
-    return new Collected(firstColumn, layout, keepsRepeats, true);
+    return new Collected(firstColumn, layout, keepsRepeats, setOrder, true, givesValue);
   }
 
   @Override
   public State open(TaskScope scope) {
-    Members members = new Members(layout.type, keepsRepeats);
-    Unpacker unpacker = new Unpacker();
-    ColumnBuffer buffer = new ColumnBuffer();
-    return new State() {
-      @Override
-      public void add(Batch batch, int[] groups, int groupCount) {
-        if (!merges) {
-          members.add(batch.columns[column], batch.rows, row -> groups[row], null);
-          return;
-        }
-        Lists lists = unpacker.lists(batch.columns[column], batch.rows, layout);
-        int[] owners = lists.owners(buffer);
-        members.add(
-            lists.elements(), lists.elementCount(), element -> groups[owners[element]], null);
-      }
+    return new Values(this, scope);
+  }
 
-      @Override
-      public long retainedBytes() {
-        return members.retainedBytes();
-      }
+  private static final class Values implements State {
+    private final Collected plan;
+    private final TaskScope scope;
+    private final Members members;
+    private final Unpacker unpacker = new Unpacker();
+    private final ColumnBuffer buffer = new ColumnBuffer();
 
-      @Override
-      public Column[] buffers(int groupCount) {
-        int[] starts = members.starts(groupCount);
-        Column values =
-            new ColumnBuffer()
-                .gather(members.pairs().columns[1], members.byGroup(starts), starts[groupCount]);
-        return new Column[] {
-          new Packer(Integer.MAX_VALUE).arrays(new Lists(values, starts, null, groupCount), layout)
-        };
+    Values(Collected plan, TaskScope scope) {
+      this.plan = plan;
+      this.scope = scope;
+      members = new Members(plan.layout.type, plan.keepsRepeats);
+    }
+
+    @Override
+    public void add(Batch batch, int[] groups, int groupCount) {
+      Column input = batch.columns[plan.column];
+      if (!plan.merges) {
+        members.add(input, batch.rows, groups, null);
+        return;
       }
-    };
+      Lists lists = unpacker.lists(input, batch.rows, plan.layout);
+      int[] owners = lists.owners(buffer);
+      for (int i = 0; i < lists.elementCount(); i++) {
+        owners[i] = groups[owners[i]];
+      }
+      members.add(lists.elements(), lists.elementCount(), owners, null);
+    }
+
+    @Override
+    public long retainedBytes() {
+      return members.retainedBytes();
+    }
+
+    /** The host reads a buffer into a new set, to which it adds no repeats. */
+    @Override
+    public Column[] buffers(int groupCount) {
+      return arrays(groupCount, false);
+    }
+
+    @Override
+    public Column[] results(int groupCount) {
+      return arrays(groupCount, plan.givesValue);
+    }
+
+    private Column[] arrays(int groupCount, boolean repeatsCount) {
+      int[] starts = members.starts(groupCount);
+      int[] order =
+          plan.setOrder == null
+              ? members.byGroup(starts)
+              : inSetOrder(plan.setOrder, starts, repeatsCount);
+      Column values = new ColumnBuffer().gather(members.pairs().columns[1], order, order.length);
+      return new Column[] {
+        new Packer(Integer.MAX_VALUE)
+            .arrays(new Lists(values, starts, null, groupCount), plan.layout)
+      };
+    }
+
+    private int[] inSetOrder(SetOrder order, int[] starts, boolean repeatsCount) {
+      Batch pairs = members.pairs();
+      long[] words = new long[pairs.rows];
+      for (int i = 0; i < words.length; i++) {
+        int group = (int) pairs.columns[0].values[i];
+        int attempts =
+            starts[group + 1]
+                - starts[group]
+                + (repeatsCount && members.endsInRepeat(group) ? 1 : 0);
+        words[i] = order.wordOf(pairs.columns[1], i, attempts);
+      }
+      Column[] keys = {pairs.columns[0], Column.ofNumbers(Type.INT64, words, null)};
+      return TableSorter.sort(new Batch(keys, pairs.rows), Members.BY_BOTH, scope::checkCancelled);
+    }
   }
 }

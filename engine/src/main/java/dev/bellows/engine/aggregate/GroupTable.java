@@ -1,7 +1,6 @@
 package dev.bellows.engine.aggregate;
 
-import dev.bellows.engine.hash.KeyTable;
-import dev.bellows.engine.hash.SmallDomainIndex;
+import dev.bellows.engine.hash.GroupKeys;
 import dev.bellows.engine.task.MemoryAccount;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
@@ -22,8 +21,7 @@ final class GroupTable {
   private static final int HOSTED_BYTES_FOR_ONE_IN_A_COLUMN = 2;
 
   private final int[] keyOrdinals;
-  private final @Nullable KeyTable keys;
-  private final @Nullable SmallDomainIndex smallDomain;
+  private final @Nullable GroupKeys keys;
   private final List<Accumulator> accumulators = new ArrayList<>();
   private final List<HostAggregate.State> hosted;
   private final int[] groups = new int[Batch.MAX_ROWS];
@@ -32,9 +30,7 @@ final class GroupTable {
   GroupTable(List<Type> keyTypes, List<Reduction> reductions, List<HostAggregate.State> hosted) {
     this.hosted = hosted;
     keyOrdinals = Operators.firstOrdinals(keyTypes.size());
-    keys = keyTypes.isEmpty() ? null : KeyTable.create(keyTypes);
-    boolean tableIndexesDirectly = keyTypes.size() == 1 && keyTypes.get(0) != Type.BYTES;
-    smallDomain = tableIndexesDirectly ? null : new SmallDomainIndex(keyTypes.size());
+    keys = keyTypes.isEmpty() ? null : new GroupKeys(keyTypes);
     for (Reduction reduction : reductions) {
       accumulators.add(Accumulator.create(reduction, keys != null));
     }
@@ -55,10 +51,7 @@ final class GroupTable {
 
   void add(Batch batch) {
     if (keys != null) {
-      Batch batchKeys = batch.select(keyOrdinals);
-      if (smallDomain == null || !smallDomain.tryInsert(batchKeys, keys, groups)) {
-        keys.insert(batchKeys, groups);
-      }
+      keys.insert(batch.select(keyOrdinals), groups);
     }
     for (Accumulator accumulator : accumulators) {
       accumulator.reserve(size());

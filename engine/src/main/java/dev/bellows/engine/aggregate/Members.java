@@ -1,24 +1,25 @@
 package dev.bellows.engine.aggregate;
 
-import dev.bellows.engine.hash.KeyTable;
-import dev.bellows.engine.hash.SmallDomainIndex;
+import dev.bellows.engine.hash.GroupKeys;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.SortKey;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The values of all groups in one table, each beside its group. Equal pairs may be counted once.
  */
 final class Members {
+  static final List<SortKey> BY_BOTH =
+      List.of(new SortKey(0, false, true), new SortKey(1, false, true));
+
   private final BatchBuilder all;
-  private final @Nullable KeyTable distinct;
-  private final SmallDomainIndex smallDomain = new SmallDomainIndex(2);
+  private final @Nullable GroupKeys distinct;
   private final ColumnBuffer buffer = new ColumnBuffer();
   private final long[] owners = new long[Batch.MAX_ROWS];
   private final int[] positions = new int[Batch.MAX_ROWS];
@@ -27,18 +28,23 @@ final class Members {
   /** How often each distinct pair was added. */
   long[] counts = {};
 
+  /** For each group, whether its last value was one that it had. */
+  private boolean[] repeated = {};
+
+  private @Nullable Batch finished;
+
   Members(Type type, boolean keepsRepeats) {
     all = new BatchBuilder(List.of(Type.INT32, type));
-    distinct = keepsRepeats ? null : KeyTable.create(List.of(Type.INT32, type));
+    distinct = keepsRepeats ? null : new GroupKeys(List.of(Type.INT32, type));
   }
 
   /** Passes over nulls. With no weights, each value counts once. */
-  void add(Column values, int count, IntUnaryOperator groupOf, long @Nullable [] weights) {
+  void add(Column values, int count, int[] groups, long @Nullable [] weights) {
     for (int next = 0; next < count; ) {
       int rows = 0;
       for (; next < count && rows < Batch.MAX_ROWS; next++) {
         positions[rows] = next;
-        owners[rows] = groupOf.applyAsInt(next);
+        owners[rows] = groups[next];
         rows += values.isNull(next) ? 0 : 1;
       }
       Batch pairs =
@@ -55,25 +61,39 @@ final class Members {
     }
   }
 
-  private void count(KeyTable table, Batch pairs, long @Nullable [] weights) {
-    if (!smallDomain.tryInsert(pairs, table, ids)) {
-      table.insert(pairs, ids);
-    }
+  private void count(GroupKeys table, Batch pairs, long @Nullable [] weights) {
+    table.insert(pairs, ids);
     if (table.size() > counts.length) {
       counts = Arrays.copyOf(counts, Math.max(table.size(), 2 * counts.length));
     }
     for (int i = 0; i < pairs.rows; i++) {
+      int group = (int) owners[i];
+      if (group >= repeated.length) {
+        repeated = Arrays.copyOf(repeated, 2 * group + 1);
+      }
+      repeated[group] = counts[ids[i]] != 0;
       counts[ids[i]] += weights == null ? 1 : weights[positions[i]];
     }
+  }
+
+  boolean endsInRepeat(int group) {
+    return repeated[group];
+  }
+
+  int size() {
+    return distinct == null ? all.rows() : distinct.size();
   }
 
   long retainedBytes() {
     return distinct == null ? all.retainedBytes() : distinct.retainedBytes() + 8L * counts.length;
   }
 
-  /** The groups, and then the values. */
+  /** The groups, and then the values. None may be added after this. */
   Batch pairs() {
-    return distinct == null ? all.view() : distinct.keys();
+    if (finished == null) {
+      finished = distinct == null ? all.view() : distinct.keys();
+    }
+    return finished;
   }
 
   /** Where each group starts once the pairs are sorted, and then their number. */

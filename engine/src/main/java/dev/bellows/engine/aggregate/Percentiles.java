@@ -10,7 +10,6 @@ import dev.bellows.kernel.column.ColumnBuilder;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.FieldLayout;
-import dev.bellows.kernel.device.SortKey;
 import dev.bellows.kernel.function.Memory;
 import dev.bellows.kernel.nested.Lists;
 import dev.bellows.kernel.nested.Packer;
@@ -63,7 +62,7 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
     public void add(Batch batch, int[] groups, int groupCount) {
       Column input = batch.columns[plan.column];
       if (!plan.merges) {
-        members.add(input, batch.rows, row -> groups[row], null);
+        members.add(input, batch.rows, groups, null);
         return;
       }
       int total =
@@ -86,13 +85,13 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
       members.add(
           values.field(entries, count, 2, 0, plan.layout),
           count,
-          entry -> owners[entry],
+          owners,
           counts.field(entries, count, 2, 1, FieldLayout.LONG).values);
     }
 
     @Override
     public long retainedBytes() {
-      return members.retainedBytes() + (long) ENTRY_BYTES * members.pairs().rows;
+      return members.retainedBytes() + (long) ENTRY_BYTES * members.size();
     }
 
     @Override
@@ -129,11 +128,7 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
         return buffers(groupCount);
       }
       int[] starts = members.starts(groupCount);
-      int[] order =
-          TableSorter.sort(
-              members.pairs(),
-              List.of(new SortKey(0, false, true), new SortKey(1, false, true)),
-              scope::checkCancelled);
+      int[] order = TableSorter.sort(members.pairs(), Members.BY_BOTH, scope::checkCancelled);
       long[] through = new long[order.length + 1];
       for (int i = 0; i < order.length; i++) {
         through[i + 1] = through[i] + members.counts[order[i]];

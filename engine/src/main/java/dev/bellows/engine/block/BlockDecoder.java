@@ -5,13 +5,13 @@ import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
+import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.Block;
 import dev.bellows.kernel.function.Memory;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link BlockEncoder} wrote. A result is valid until the next call. */
@@ -39,6 +39,11 @@ public final class BlockDecoder {
 
   public static int rows(byte[] block) {
     return Memory.readInt(block, 0);
+  }
+
+  /** About how many more bytes it would have with no dictionaries; 0 if it has none. */
+  public static long savedBytes(byte[] block) {
+    return block.length < Block.PADDING ? 0 : Memory.readLong(block, block.length - Block.PADDING);
   }
 
   public Operator decodeAll(Iterator<byte[]> blocks) {
@@ -79,17 +84,37 @@ public final class BlockDecoder {
         (flags & BlockEncoder.HAS_NULLS) == 0 ? null : readNulls(block, rows, buffer.nulls(rows));
     long[] words = readWords(block, rows, buffer.values(rows));
     if (type == Type.BYTES) {
-      for (int row = 0; row < rows; row++) {
-        int length = (int) words[row];
-        Objects.checkFromIndexSize(position, length, block.length);
-        words[row] = length == 0 ? 0 : Slices.of(position, length);
-        position += length;
-      }
-      return Column.ofSlices(block, words, nulls);
+      return (flags & BlockEncoder.HAS_DICTIONARY) == 0
+          ? Column.ofSlices(block, toSlices(block, words, rows), nulls)
+          : Column.ofIds(readDictionary(block, words, rows), words, nulls);
     }
     return (flags & BlockEncoder.HAS_HIGH) == 0
         ? Column.ofNumbers(type, words, nulls)
         : Column.ofWideDecimals(words, readWords(block, rows, buffer.high(rows)), nulls);
+  }
+
+  private long[] toSlices(byte[] block, long[] lengths, int count) {
+    int at = position;
+    for (int i = 0; i < count; i++) {
+      int length = (int) lengths[i];
+      if (length < 0 || length > block.length - at) {
+        throw corrupt();
+      }
+      lengths[i] = length == 0 ? 0 : Slices.of(at, length);
+      at += length;
+    }
+    position = at;
+    return lengths;
+  }
+
+  private Dictionary readDictionary(byte[] block, long[] ids, int rows) {
+    int count = Memory.readInt(block, position);
+    position += Integer.BYTES;
+    Range range = Range.of(ids, rows);
+    if (count < 1 || count > rows || range.minimum() < 0 || range.maximum() >= count) {
+      throw corrupt();
+    }
+    return new Dictionary(block, toSlices(block, readWords(block, count, new long[count]), count));
   }
 
   private void skipNumbers(byte[] block, int rows) {

@@ -1,5 +1,6 @@
 package dev.bellows.engine.block;
 
+import dev.bellows.engine.task.ByteBoundedOperator;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
@@ -14,39 +15,71 @@ import java.util.Arrays;
  * the column types beforehand.
  *
  * <pre>
- * block  = rows:int column* padding:long
- * column = flags:byte [null bits] words [high words] [bytes]     words of BYTES are lengths
- * words  = base:long width:byte (value - base, in width bytes)*
+ * block   = rows:int column* padding:long        the padding counts the bytes that dictionaries save
+ * column  = flags:byte [null bits] (words [high words] | strings | ids)
+ * words   = base:long width:byte (value - base, in width bytes)*
+ * strings = words of their lengths, then their bytes
+ * ids     = words, entries:int strings
  * </pre>
  */
 public final class BlockEncoder {
   static final int HAS_NULLS = 1;
   static final int HAS_HIGH = 2;
+  static final int HAS_DICTIONARY = 4;
 
   private static final int WORDS_HEADER = 9;
 
   private final ColumnBuffer flat = new ColumnBuffer();
   private final ColumnBuffer lengths = new ColumnBuffer();
+  private final UsedEntries used = new UsedEntries();
   private byte[] buffer = new byte[1024];
   private int size;
+  private long savedBytes;
 
   public byte[] encode(Batch batch) {
     Memory.writeInt(buffer, 0, batch.rows);
     size = 4;
+    savedBytes = 0;
     for (Column column : batch.columns) {
-      writeColumn(flat.flatten(column, batch.rows), batch.rows);
+      if (used.find(column, batch.rows)) {
+        writeIds(column, batch.rows);
+      } else {
+        writeColumn(flat.flatten(column, batch.rows), batch.rows);
+      }
     }
-    Memory.writeLong(buffer, size, 0);
+    Memory.writeLong(buffer, size, savedBytes);
     return Arrays.copyOf(buffer, size + Block.PADDING);
   }
 
-  private void writeColumn(Column column, int rows) {
+  /** With no dictionary, as a device reads it. */
+  public byte[] encodeFlat(Batch batch) {
+    Column[] columns = new Column[batch.columns.length];
+    Arrays.setAll(columns, i -> new ColumnBuffer().flatten(batch.columns[i], batch.rows));
+    return encode(new Batch(columns, batch.rows));
+  }
+
+  /** Even empty strings count a byte, so that the padding shows any dictionary. */
+  private void writeIds(Column column, int rows) {
+    writeStart(column, rows, HAS_DICTIONARY);
+    writeWords(used.ids, rows);
+    reserve(Integer.BYTES);
+    Memory.writeInt(buffer, size, used.count);
+    size += Integer.BYTES;
+    writeBytes(Column.ofSlices(column.bytes, used.slices, null), used.count);
+    savedBytes +=
+        1 + ByteBoundedOperator.byteCount(new Batch(new Column[] {column}, rows), 0, rows);
+  }
+
+  private void writeStart(Column column, int rows, int flags) {
     reserve(1 + (rows + 7) / 8);
-    buffer[size++] =
-        (byte) ((column.nulls == null ? 0 : HAS_NULLS) | (column.high == null ? 0 : HAS_HIGH));
+    buffer[size++] = (byte) (flags | (column.nulls == null ? 0 : HAS_NULLS));
     if (column.nulls != null) {
       writeNulls(column.nulls, rows);
     }
+  }
+
+  private void writeColumn(Column column, int rows) {
+    writeStart(column, rows, column.high == null ? 0 : HAS_HIGH);
     if (column.type == Type.BYTES) {
       writeBytes(column, rows);
     } else {

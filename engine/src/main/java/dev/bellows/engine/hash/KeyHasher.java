@@ -13,8 +13,7 @@ public final class KeyHasher {
 
   /** The upper bits are the best. Valid until the next call. */
   public long[] hash(Batch keys) {
-    long[] hashes = buffer.values(keys.rows);
-    Arrays.fill(hashes, 0, keys.rows, 0);
+    long[] hashes = zeros(keys.rows);
     for (Column column : keys.columns) {
       if (column.type == Type.BYTES) {
         addBytes(column, keys.rows, hashes);
@@ -29,6 +28,13 @@ public final class KeyHasher {
       }
     }
     return hashes;
+  }
+
+  /** The room that {@link #hash} uses. */
+  long[] zeros(int rows) {
+    long[] words = buffer.values(rows);
+    Arrays.fill(words, 0, rows, 0);
+    return words;
   }
 
   private static void addWords(long[] words, int rows, long[] hashes) {

@@ -12,9 +12,10 @@ public interface KeyTable {
   int ABSENT = -1;
 
   static KeyTable create(List<Type> types) {
-    Type first = types.get(0);
-    boolean oneWord = types.size() == 1 && first != Type.BYTES && first != Type.WIDE_DECIMAL;
-    return oneWord ? new WordKeyTable(first) : new RowKeyTable(types);
+    if (types.contains(Type.BYTES) || types.contains(Type.WIDE_DECIMAL)) {
+      return new RowKeyTable(types);
+    }
+    return types.size() == 1 ? new WordKeyTable(types.get(0)) : new PackedKeyTable(types);
   }
 
   /** Makes room for all these keys at once. They may be more than a batch. */

@@ -1,8 +1,10 @@
 package dev.bellows.engine.hash;
 
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.function.Strings;
 import java.util.List;
@@ -14,6 +16,8 @@ final class RowKeyTable implements KeyTable {
 
   private final BatchBuilder keys;
   private final KeyHasher insertHasher = new KeyHasher();
+  private final ColumnBuffer freshRows = new ColumnBuffer();
+  private final BatchBuffer freshKeys = new BatchBuffer();
   private Column[] stored;
 
   // Slot: [upper half of the hash:32][id plus 1:32]. A slot's home is its upper bits.
@@ -27,6 +31,20 @@ final class RowKeyTable implements KeyTable {
   RowKeyTable(List<Type> types) {
     keys = new BatchBuilder(types);
     stored = keys.view().columns;
+  }
+
+  /** These keys get their rows for ids. */
+  static KeyTable ofDistinct(List<Type> types, Batch distinct) {
+    RowKeyTable table = new RowKeyTable(types);
+    table.expect(distinct);
+    long[] hashes = new KeyHasher().hash(distinct);
+    for (int row = 0; row < distinct.rows; row++) {
+      table.slots[table.nextWithTag((int) (hashes[row] >>> table.shift), 0, false)] =
+          (hashes[row] & TAG) | (row + 1);
+    }
+    table.keys.append(distinct);
+    table.stored = table.keys.view().columns;
+    return table;
   }
 
   @Override
@@ -53,21 +71,36 @@ final class RowKeyTable implements KeyTable {
   public void insert(Batch batch, int[] ids) {
     expect(batch);
     long[] hashes = hash(batch, insertHasher);
-    for (int row = 0; row < batch.rows; row++) {
-      int slot = nextWithTag((int) (hashes[row] >>> shift), hashes[row], true);
-      ids[row] = slots[slot] == 0 ? add(slot, hashes[row], batch, row) : idAt(slot);
-    }
+    int[] fresh = freshRows.positions(batch.rows);
+    int added = claimSlots(hashes, batch.rows, ids, fresh);
+    keys.append(added == batch.rows ? batch : freshKeys.gather(batch, fresh, added));
     stored = keys.view().columns;
-    if (!allMatch(batch, ids)) {
+    if (added < batch.rows && !allMatch(batch, ids)) {
       for (int row = 0; row < batch.rows; row++) {
         int slot = slotOf(batch, row, hashes[row]);
         if (slots[slot] == 0) {
-          add(slot, hashes[row], batch, row);
+          keys.appendRow(batch.columns, row);
+          slots[slot] = (hashes[row] & TAG) | size();
           stored = keys.view().columns;
         }
         ids[row] = idAt(slot);
       }
     }
+  }
+
+  /** Lists the rows that found an empty slot, and counts them. */
+  private int claimSlots(long[] hashes, int rows, int[] ids, int[] fresh) {
+    int first = size();
+    int added = 0;
+    for (int row = 0; row < rows; row++) {
+      int slot = nextWithTag((int) (hashes[row] >>> shift), hashes[row], true);
+      if (slots[slot] == 0) {
+        fresh[added++] = row;
+        slots[slot] = (hashes[row] & TAG) | (first + added);
+      }
+      ids[row] = idAt(slot);
+    }
+    return added;
   }
 
   @Override
@@ -117,12 +150,6 @@ final class RowKeyTable implements KeyTable {
 
   private int idAt(int slot) {
     return (int) slots[slot] - 1;
-  }
-
-  private int add(int slot, long hash, Batch batch, int row) {
-    keys.appendRow(batch.columns, row);
-    slots[slot] = (hash & TAG) | size();
-    return size() - 1;
   }
 
   /** The first slot from here that is empty or, if tags count, has the hash's tag. */

@@ -31,6 +31,16 @@ final class WordKeyTable implements KeyTable {
     keys = new ColumnBuilder(type);
   }
 
+  /** These keys, of which none is null, get their rows for ids. */
+  static KeyTable ofDistinct(Batch words) {
+    WordKeyTable table = new WordKeyTable(Type.INT64);
+    table.keys.append(words.columns[0], words.rows);
+    if (words.rows > 0) {
+      table.rebuild(Range.EMPTY, words.rows);
+    }
+    return table;
+  }
+
   @Override
   public void expect(Batch batch) {
     long needed = (long) size() + batch.rows;

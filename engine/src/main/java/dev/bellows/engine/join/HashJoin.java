@@ -136,7 +136,7 @@ public final class HashJoin {
       this.source = new ByteBoundedOperator(source);
       this.isLeft = isLeft;
       side = plan.side(isLeft);
-      rows = new BatchBuilder(side.types());
+      rows = BatchBuilder.keepingRepeats(side.types());
     }
 
     long weight() {
@@ -158,7 +158,7 @@ public final class HashJoin {
 
     Operator takeRows() {
       Operator taken = Operators.of(rows.view());
-      rows = new BatchBuilder(side.types());
+      rows = BatchBuilder.keepingRepeats(side.types());
       return taken;
     }
 

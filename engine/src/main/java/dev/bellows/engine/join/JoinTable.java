@@ -115,7 +115,7 @@ public final class JoinTable {
     return ids;
   }
 
-  private static boolean hasNull(Batch batch) {
+  public static boolean hasNull(Batch batch) {
     for (Column column : batch.columns) {
       for (int row = 0; column.nulls != null && row < batch.rows; row++) {
         if (column.nulls[row]) {

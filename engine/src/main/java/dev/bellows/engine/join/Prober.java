@@ -52,26 +52,29 @@ abstract class Prober {
 
   /** The whole result: first in the probe's order, then the build rows that come out alone. */
   final Operator join(Operator probe, MatchHistory history) {
-    Operator matches =
-        Operators.concatenate(
-            () -> {
-              Failure.raiseIfPresent(failure);
-              history.save(probeMatched);
-              Batch batch = probe.next();
-              if (batch == null) {
-                return null;
-              }
-              history.load(probeMatched, batch.rows);
-              table.find(batch.select(plan.side(!buildLeft).keys()), hasher, ids);
-              pairs.setProbe(batch.columns);
-              return match(batch);
-            });
+    Operator matches = matches(probe, history);
     return buildMatched.length == 0
         ? matches
         : Operators.inTurn(List.of(() -> matches, this::buildRowsAlone));
   }
 
-  private Operator buildRowsAlone() {
+  final Operator matches(Operator probe, MatchHistory history) {
+    return Operators.concatenate(
+        () -> {
+          Failure.raiseIfPresent(failure);
+          history.save(probeMatched);
+          Batch batch = probe.next();
+          if (batch == null) {
+            return null;
+          }
+          history.load(probeMatched, batch.rows);
+          table.find(batch.select(plan.side(!buildLeft).keys()), hasher, ids);
+          pairs.setProbe(batch.columns);
+          return match(batch);
+        });
+  }
+
+  final Operator buildRowsAlone() {
     JoinKind.Keep keep = plan.kind().keep(buildLeft);
     BatchBuilder nulls = new BatchBuilder(plan.side(!buildLeft).types());
     nulls.appendNullRow();

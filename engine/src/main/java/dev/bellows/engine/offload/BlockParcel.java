@@ -1,6 +1,7 @@
 package dev.bellows.engine.offload;
 
 import dev.bellows.engine.block.BlockDecoder;
+import dev.bellows.engine.block.BlockEncoder;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Type;
@@ -15,7 +16,11 @@ public record BlockParcel(List<byte[]> blocks, List<Type> types, int[] wanted) i
   /** Byte strings are not told from the rest, so the whole block counts once more. */
   static Size sizeOf(byte[] block, int columns) {
     long rows = BlockDecoder.rows(block);
-    return new Size(rows, 8 * rows * columns + block.length);
+    return new Size(rows, 8 * rows * columns + flatBytes(block));
+  }
+
+  static long flatBytes(byte[] block) {
+    return block.length + BlockDecoder.savedBytes(block);
   }
 
   @Override
@@ -25,7 +30,17 @@ public record BlockParcel(List<byte[]> blocks, List<Type> types, int[] wanted) i
 
   @Override
   public Table load(Work work) {
-    return work.decodeBlocks(blocks, types, wanted);
+    BlockDecoder decoder = new BlockDecoder(types);
+    BlockEncoder encoder = new BlockEncoder();
+    List<byte[]> flat =
+        blocks.stream()
+            .map(
+                block ->
+                    BlockDecoder.savedBytes(block) == 0
+                        ? block
+                        : encoder.encodeFlat(decoder.decode(block)))
+            .toList();
+    return work.decodeBlocks(flat, types, wanted);
   }
 
   @Override

@@ -26,7 +26,7 @@ public final class BlockSource implements Source {
         new Gatherer<>(
             () -> input.hasNext() ? input.next() : null,
             block -> BlockParcel.sizeOf(block, wanted.length),
-            block -> block.length,
+            BlockParcel::flatBytes,
             scope);
   }
 

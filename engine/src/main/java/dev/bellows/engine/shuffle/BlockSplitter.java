@@ -39,6 +39,9 @@ public final class BlockSplitter {
   private int taken;
   private boolean ended;
 
+  /** What the held rows take with each repeat written out, as a block may have them. */
+  private long flatBytes;
+
   /** The input has the columns to send, of the given types, and maybe further keys after them. */
   public BlockSplitter(
       Operator input,
@@ -54,7 +57,7 @@ public final class BlockSplitter {
     this.partitionCount = partitionCount;
     memory = new MemoryAccount(scope, () -> {});
     grouped = new RowsByPartition(partitionCount);
-    held = new BatchBuilder(types);
+    held = BatchBuilder.keepingRepeats(types);
     table = held.view();
     partition = partitionCount;
   }
@@ -81,6 +84,7 @@ public final class BlockSplitter {
 
   private void refill() {
     held.clear();
+    flatBytes = 0;
     // A little under a full batch for each, so that few partitions run over into a tiny block.
     long wantedRows = (long) partitionCount * (Batch.MAX_ROWS * 7 / 8) - Batch.MAX_ROWS / 2;
     do {
@@ -92,7 +96,7 @@ public final class BlockSplitter {
     } while (!ended
         && memory.tryGrowTo(held, 8L * partitions.length)
         && held.rows() < wantedRows
-        && held.usedBytes() + 8L * held.rows() < MAX_HELD_BYTES);
+        && flatBytes < MAX_HELD_BYTES);
     memory.settleAt(held.retainedBytes() + 8L * partitions.length);
     table = held.view();
     grouped.group(partitions, table.rows);
@@ -106,5 +110,7 @@ public final class BlockSplitter {
     }
     System.arraycopy(assigned, 0, partitions, held.rows(), batch.rows);
     held.append(batch);
+    flatBytes +=
+        8L * batch.rows * (types.size() + 1) + ByteBoundedOperator.byteCount(batch, 0, batch.rows);
   }
 }

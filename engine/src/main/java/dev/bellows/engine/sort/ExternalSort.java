@@ -45,7 +45,7 @@ public final class ExternalSort {
     this.scope = scope;
     order = new RowOrder(keys);
     memory = new MemoryAccount(scope, this::spill);
-    rows = new BatchBuilder(types);
+    rows = newTable();
   }
 
   public static Operator create(
@@ -78,6 +78,11 @@ public final class ExternalSort {
     return merge(runs);
   }
 
+  /** A top-N copies its rows out, so what it holds must show their true size. */
+  private BatchBuilder newTable() {
+    return limit == NO_LIMIT ? BatchBuilder.keepingRepeats(types) : new BatchBuilder(types);
+  }
+
   private long sorterBytes() {
     return (long) TableSorter.BYTES_FOR_A_ROW * rows.rows();
   }
@@ -101,7 +106,7 @@ public final class ExternalSort {
 
   private Operator takeSorted() {
     Batch table = rows.view();
-    rows = new BatchBuilder(types);
+    rows = newTable();
     int[] sorted = TableSorter.sort(table, keys, scope::checkCancelled);
     return Operators.of(table, sorted, Math.min(limit, table.rows));
   }

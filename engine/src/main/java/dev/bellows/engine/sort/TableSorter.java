@@ -2,13 +2,16 @@ package dev.bellows.engine.sort;
 
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.SortKey;
 import dev.bellows.kernel.function.Strings;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stable sort of a table in memory. A key is read as a series of words that order as it does.
@@ -38,6 +41,10 @@ public final class TableSorter {
 
   private final Batch table;
   private final List<SortKey> keys;
+
+  /** For each key with a small dictionary, words that order as its entries do. */
+  private final long[][] ranks;
+
   private final WordSorter sorter;
   private final Deque<Ties> pending = new ArrayDeque<>();
 
@@ -45,6 +52,8 @@ public final class TableSorter {
     this.table = table;
     this.keys = keys;
     sorter = new WordSorter(table.rows);
+    ranks = new long[keys.size()][];
+    Arrays.setAll(ranks, key -> ranksOf(columnOf(key).dictionary));
   }
 
   /** Gives the row numbers in order. */
@@ -58,6 +67,25 @@ public final class TableSorter {
       sorter.breakNextTie(sorter.pending.pop());
     }
     return sorter.sorter.rows;
+  }
+
+  /** Empty unless they would pay. */
+  private long[] ranksOf(@Nullable Dictionary dictionary) {
+    if (dictionary == null || dictionary.size() > table.rows / 4) {
+      return new long[0];
+    }
+    Column entries = Column.ofSlices(dictionary.bytes, dictionary.slices, null);
+    int[] order =
+        sort(
+            new Batch(new Column[] {entries}, dictionary.size()),
+            List.of(new SortKey(0, false, true)),
+            () -> {});
+    long[] words = new long[order.length];
+    for (int i = 1; i < order.length; i++) {
+      words[order[i]] =
+          words[order[i - 1]] + (entries.compare(order[i - 1], entries, order[i]) == 0 ? 0 : 1);
+    }
+    return words;
   }
 
   private void breakNextTie(Ties ties) {
@@ -77,7 +105,8 @@ public final class TableSorter {
     if (to - from < 2) {
       return;
     }
-    if (hasWordAfter(columnOf(ties.key), sorter.rows[from], ties.word)) {
+    boolean ranked = ranks[ties.key].length > 0 && ties.word == 0;
+    if (!ranked && hasWordAfter(columnOf(ties.key), sorter.rows[from], ties.word)) {
       sortByWord(from, to, ties.key, ties.word + 1);
     } else {
       sortByKey(from, to, ties.key + 1);
@@ -98,11 +127,29 @@ public final class TableSorter {
     Column column = columnOf(key);
     boolean reversed = word == NULL_WORD ? keys.get(key).nullsFirst() : keys.get(key).descending();
     long invert = reversed ? -1 : 0;
+    boolean plain = word == 0 && (column.type == Type.INT32 || column.type == Type.INT64);
+    if (plain || (word == 0 && ranks[key].length > 0)) {
+      readPlain(column.values, ranks[key], invert, from, to);
+    } else {
+      read(column, word, invert, from, to);
+    }
+    sorter.sort(from, to);
+    if (!plain || key + 1 < keys.size()) {
+      pending.push(new Ties(from, to, key, word));
+    }
+  }
+
+  private void readPlain(long[] values, long[] entryRanks, long invert, int from, int to) {
+    for (int i = from; i < to; i++) {
+      long value = values[sorter.rows[i]];
+      sorter.words[i] = (entryRanks.length == 0 ? value : entryRanks[(int) value]) ^ invert;
+    }
+  }
+
+  private void read(Column column, int word, long invert, int from, int to) {
     for (int i = from; i < to; i++) {
       sorter.words[i] = wordOf(column, sorter.rows[i], word) ^ invert;
     }
-    sorter.sort(from, to);
-    pending.push(new Ties(from, to, key, word));
   }
 
   private static long wordOf(Column column, int row, int word) {

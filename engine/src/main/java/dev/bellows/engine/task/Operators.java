@@ -49,7 +49,10 @@ public final class Operators {
   }
 
   public static BatchBuilder collect(Operator input, List<Type> types) {
-    BatchBuilder rows = new BatchBuilder(types);
+    return collect(input, new BatchBuilder(types));
+  }
+
+  public static BatchBuilder collect(Operator input, BatchBuilder rows) {
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
       rows.append(batch);
     }
@@ -148,5 +151,10 @@ public final class Operators {
       ordinals[i] = i;
     }
     return ordinals;
+  }
+
+  /** Reads all of its input, and gives nothing. */
+  public static Operator discard(Operator input) {
+    return concatenate(() -> input.next() == null ? null : Operator.EMPTY);
   }
 }

@@ -77,7 +77,6 @@ final class ForEachEntry implements ColumnFunction.Instance {
     }
     long[] ids = new long[count];
     Arrays.setAll(ids, entry -> kept.isNull(entry) ? 0 : entry);
-    return Column.ofIds(
-        new Dictionary(kept.bytes, Arrays.copyOf(kept.values, count)), ids, kept.nulls);
+    return Column.ofIds(Dictionary.of(kept, count), ids, kept.nulls);
   }
 }

@@ -43,7 +43,11 @@ final class Boundaries {
       return;
     }
     for (int row = 1; row < rows; row++) {
-      starts[row] = starts[row] || differ(column, row - 1, column, row);
+      boolean alike =
+          values[row] == values[row - 1]
+              && column.high == null
+              && column.isNull(row) == column.isNull(row - 1);
+      starts[row] = starts[row] || (!alike && differ(column, row - 1, column, row));
     }
   }
 

@@ -2,7 +2,10 @@ package dev.bellows.engine.block;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Dictionary;
 import dev.bellows.kernel.column.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -39,14 +42,20 @@ class BlockDecoderTest {
 
   private static byte[] sample(Random random) {
     BatchBuilder rows = new BatchBuilder(TYPES);
-    for (int row = 0; row < 9; row++) {
+    for (int row = 0; row < 32; row++) {
       rows.column(0).appendBytes(new byte[random.nextInt(5)]);
       rows.column(1).appendWide(random.nextInt(9), random.nextLong());
       rows.column(2).appendWord(random.nextInt(1000));
-      rows.column(3).appendBytes(new byte[row]);
+      rows.column(3).appendBytes(new byte[row % 3]);
       rows.endRows(1);
     }
     rows.appendNullRow();
-    return new BlockEncoder().encode(rows.view());
+    Batch batch = rows.view();
+    batch.columns[3] =
+        Column.ofIds(
+            Dictionary.of(batch.columns[3], 3), random.longs(batch.rows, 0, 3).toArray(), null);
+    byte[] block = new BlockEncoder().encode(batch);
+    assertThat(BlockDecoder.savedBytes(block)).as("bytes that the dictionary saves").isPositive();
+    return block;
   }
 }

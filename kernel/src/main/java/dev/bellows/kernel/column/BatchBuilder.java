@@ -1,17 +1,35 @@
 package dev.bellows.kernel.column;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A growing table: a {@link ColumnBuilder} for each column. */
 public final class BatchBuilder {
   private final ColumnBuilder[] columns;
+
+  /** Present for the columns that keep repeats. */
+  private final @Nullable Repeats[] repeats;
+
   private int rows;
 
   public BatchBuilder(List<Type> types) {
     columns = new ColumnBuilder[types.size()];
+    repeats = new Repeats[types.size()];
     for (int i = 0; i < columns.length; i++) {
       columns[i] = new ColumnBuilder(types.get(i));
     }
+  }
+
+  /**
+   * A table that copies each entry of a dictionary once, and has dictionaries in its view. Its rows
+   * may add up to far more bytes than it holds.
+   */
+  public static BatchBuilder keepingRepeats(List<Type> types) {
+    BatchBuilder table = new BatchBuilder(types);
+    for (int i = 0; i < types.size(); i++) {
+      table.repeats[i] = types.get(i) == Type.BYTES ? new Repeats(table.columns[i]) : null;
+    }
+    return table;
   }
 
   public int rows() {
@@ -29,7 +47,12 @@ public final class BatchBuilder {
 
   public void append(Batch batch) {
     for (int i = 0; i < columns.length; i++) {
-      columns[i].append(batch.columns[i], batch.rows);
+      Repeats shared = repeats[i];
+      if (shared == null) {
+        columns[i].append(batch.columns[i], batch.rows);
+      } else {
+        shared.append(batch.columns[i], batch.rows);
+      }
     }
     endRows(batch.rows);
   }
@@ -52,14 +75,19 @@ public final class BatchBuilder {
   public Batch view() {
     Column[] views = new Column[columns.length];
     for (int i = 0; i < views.length; i++) {
-      views[i] = columns[i].view();
+      Repeats shared = repeats[i];
+      views[i] = shared == null ? columns[i].view() : shared.view();
     }
     return new Batch(views, rows);
   }
 
   public void clear() {
-    for (ColumnBuilder column : columns) {
-      column.clear();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].clear();
+      Repeats shared = repeats[i];
+      if (shared != null) {
+        shared.clear();
+      }
     }
     rows = 0;
   }
@@ -67,21 +95,22 @@ public final class BatchBuilder {
   public long usedBytes() {
     long bytes = 0;
     for (ColumnBuilder column : columns) {
-      bytes += column.usedBytes();
+      bytes += column.usedBytes() + 8L * Math.max(0, rows - column.rows());
     }
     return bytes;
   }
 
   public long retainedBytes() {
     long bytes = 0;
-    for (ColumnBuilder column : columns) {
-      bytes += column.retainedBytes();
+    for (int i = 0; i < columns.length; i++) {
+      Repeats shared = repeats[i];
+      bytes += columns[i].retainedBytes() + (shared == null ? 0 : shared.retainedBytes());
     }
     return bytes;
   }
 
   public long largestArrayBytes() {
-    long bytes = 0;
+    long bytes = columns.length == 0 ? 0 : 8L * rows;
     for (ColumnBuilder column : columns) {
       bytes = Math.max(bytes, column.largestArrayBytes());
     }

@@ -129,17 +129,39 @@ public final class ColumnBuilder {
 
   public void append(Column source, int count) {
     reserveRows(count);
-    if (type == Type.BYTES || high != null || source.high != null) {
+    if (high != null || source.high != null) {
       for (int row = 0; row < count; row++) {
         appendRow(source, row);
       }
       return;
     }
-    System.arraycopy(source.values, 0, values, rows, count);
+    if (type == Type.BYTES) {
+      copyStrings(source, count);
+    } else {
+      System.arraycopy(source.values, 0, values, rows, count);
+    }
     if (source.nulls != null) {
       System.arraycopy(source.nulls, 0, allocateNulls(), rows, count);
     }
     rows += count;
+  }
+
+  private void copyStrings(Column source, int count) {
+    long[] target = values;
+    long total = 0;
+    for (int row = 0; row < count; row++) {
+      target[rows + row] = source.isNull(row) ? 0 : source.slice(row);
+      total += Slices.length(target[rows + row]);
+    }
+    reserveBytes(total);
+    int at = byteCount;
+    for (int row = rows; row < rows + count; row++) {
+      int length = Slices.length(target[row]);
+      System.arraycopy(source.bytes, Slices.start(target[row]), bytes, at, length);
+      target[row] = length == 0 ? 0 : Slices.of(at, length);
+      at += length;
+    }
+    byteCount = at;
   }
 
   private boolean[] allocateNulls() {
@@ -167,9 +189,9 @@ public final class ColumnBuilder {
     }
   }
 
-  private void reserveBytes(int count) {
+  private void reserveBytes(long count) {
     if (count > bytes.length - byteCount) {
-      bytes = Arrays.copyOf(bytes, grown(bytes.length, (long) byteCount + count));
+      bytes = Arrays.copyOf(bytes, grown(bytes.length, byteCount + count));
     }
   }
 

@@ -7,12 +7,17 @@ import dev.bellows.kernel.column.Type;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** An expression of one byte string column, run once for each entry of its dictionary. */
+/**
+ * An expression of one byte string column, run once for each entry of its dictionary as soon as
+ * that many rows have used it.
+ */
 final class DictionaryFunction {
   private final int ordinal;
   private final KernelRunner runner;
   private final ColumnBuffer output = new ColumnBuffer();
   private final ColumnBuffer ids = new ColumnBuffer();
+  private @Nullable Dictionary seen;
+  private long rowsSeen;
   private @Nullable Dictionary known;
   private boolean knownWithNull;
   private @Nullable Column results;
@@ -31,7 +36,9 @@ final class DictionaryFunction {
   @Nullable Column evaluate(Column[] columns, int rows) {
     Column column = columns[ordinal];
     Dictionary dictionary = column.dictionary;
-    if (dictionary == null) {
+    rowsSeen = dictionary == seen ? rowsSeen + rows : rows;
+    seen = dictionary;
+    if (dictionary == null || rowsSeen < dictionary.size()) {
       known = null;
       Column result = runner.run(columns, rows);
       return runner.leftUnfinished() ? null : result;
@@ -64,7 +71,7 @@ final class DictionaryFunction {
     results = runner.leftUnfinished() ? null : computed;
     stringResults =
         computed.type == Type.BYTES && computed.nulls == null
-            ? new Dictionary(computed.bytes, Arrays.copyOf(computed.values, entries))
+            ? Dictionary.of(computed, entries)
             : null;
   }
 

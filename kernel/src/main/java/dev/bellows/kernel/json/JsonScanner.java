@@ -32,6 +32,7 @@ final class JsonScanner {
   private int end;
   private int depth;
   private int escapes;
+  private boolean ranOut;
   private final Visitor skipper = (name, value) -> value(value);
 
   /** Returns where the first value starts. */
@@ -39,12 +40,22 @@ final class JsonScanner {
     text = bytes;
     end = to;
     depth = 0;
+    ranOut = false;
     return to - from > MAX_DOCUMENT_BYTES ? to : space(from);
   }
 
   /** The byte here, or 0 at the end. */
   byte at(int position) {
-    return position < end ? text[position] : 0;
+    if (position < end) {
+      return text[position];
+    }
+    ranOut = true;
+    return 0;
+  }
+
+  /** Whether it has needed more text than there is. */
+  boolean ranOut() {
+    return ranOut;
   }
 
   int space(int from) {
@@ -115,6 +126,7 @@ final class JsonScanner {
       escapes++;
       position += width;
     }
+    ranOut = true;
     return ODD;
   }
 

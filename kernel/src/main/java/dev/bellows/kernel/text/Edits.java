@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.zip.CRC32;
 
 /**
  * SQL's functions from text to text. Constants are valid UTF-8, and those searched for not empty.
@@ -92,6 +93,58 @@ public final class Edits {
       int target = result.appendBlank(length);
       Arrays.fill(result.bytes(), target, target + length, filler);
       System.arraycopy(text, start, result.bytes(), onLeft ? target + length - kept : target, kept);
+      return true;
+    };
+  }
+
+  /** Each ASCII character becomes the one at its first place in the other list, or goes. */
+  public static TextFunction translate(byte[] from, byte[] into) {
+    byte[] table = new byte[128];
+    for (int i = from.length - 1; i >= 0; i--) {
+      table[from[i]] = i < into.length ? into[i] : -1;
+    }
+    return (text, start, end, result) -> {
+      if (!Utf8.isValid(text, start, end)) {
+        return false;
+      }
+      result.appendBlank(0);
+      int done = start;
+      for (int at = start; at < end; at++) {
+        if (text[at] > 0 && table[text[at]] != 0) {
+          result.extend(text, done, at - done);
+          result.extend(table, text[at], table[text[at]] < 0 ? 0 : 1);
+          done = at + 1;
+        }
+      }
+      result.extend(text, done, end - done);
+      return true;
+    };
+  }
+
+  public static TextFunction reverse() {
+    return (text, start, end, result) -> {
+      if (!Utf8.isValid(text, start, end)) {
+        return false;
+      }
+      int target = result.appendBlank(end - start) + end - start;
+      byte[] bytes = result.bytes();
+      for (int at = start; at < end; ) {
+        int width = text[at] >= 0 ? 1 : Utf8.validWidth(text, at, end);
+        target -= width;
+        for (int i = 0; i < width; i++) {
+          bytes[target + i] = text[at++];
+        }
+      }
+      return true;
+    };
+  }
+
+  public static TextFunction checksum() {
+    CRC32 checksum = new CRC32();
+    return (text, start, end, result) -> {
+      checksum.reset();
+      checksum.update(text, start, end - start);
+      result.appendWord(checksum.getValue());
       return true;
     };
   }

@@ -50,6 +50,34 @@ public final class Urls {
         url.read(text, start, end) && url.appendValue(key, text, result);
   }
 
+  /** Undoes a form's encoding, where that gives valid text. */
+  public static TextFunction decode() {
+    byte[] decoded = new byte[1];
+    return (text, start, end, result) -> {
+      int first = result.appendBlank(0);
+      int last = first;
+      for (int at = start; at < end; last++) {
+        int width = text[at] == '%' ? escapeWidth(text, at, end) : 1;
+        if (width == 0) {
+          result.removeLast();
+          return false;
+        }
+        decoded[0] =
+            (byte)
+                (width > 1
+                    ? Character.digit(text[at + 1], 16) << 4 | Character.digit(text[at + 2], 16)
+                    : text[at] == '+' ? ' ' : text[at]);
+        result.extend(decoded, 0, 1);
+        at += width;
+      }
+      boolean valid = Utf8.isValid(text, start, end) && Utf8.isValid(result.bytes(), first, last);
+      if (!valid) {
+        result.removeLast();
+      }
+      return valid;
+    };
+  }
+
   private boolean append(Part part, byte[] text, int start, int end, ColumnBuilder result) {
     return switch (part) {
       case PROTOCOL -> Edits.copy(text, start, scheme, result);

@@ -2,11 +2,13 @@ package dev.bellows.spark.aggregate;
 
 import dev.bellows.engine.aggregate.Collected;
 import dev.bellows.engine.aggregate.Comoments;
+import dev.bellows.engine.aggregate.Digests;
 import dev.bellows.engine.aggregate.HostAggregate;
 import dev.bellows.engine.aggregate.Moments;
 import dev.bellows.engine.aggregate.Percentiles;
 import dev.bellows.engine.aggregate.Picked;
 import dev.bellows.engine.aggregate.Registers;
+import dev.bellows.engine.aggregate.SetOrder;
 import dev.bellows.spark.expression.BufferRows;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
@@ -19,6 +21,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -27,6 +30,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
@@ -44,11 +48,16 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * An aggregation's functions that our reductions cannot stand for. Their buffers are Spark's
@@ -116,7 +125,16 @@ final class HostedFunctions {
     AggregateFunction function = aggregate.aggregateFunction();
     SparkAggregate spark = new SparkAggregate(aggregate, List.of(), new int[0]);
     List<DataType> types = spark.bufferDataTypes();
-    if (function instanceof CentralMomentAgg) {
+    if (function instanceof ApproximatePercentile percentile) {
+      long accuracy =
+          ((Number) percentile.accuracyExpression().eval(InternalRow.empty())).longValue();
+      Expression value = argument(aggregate, 0);
+      Expression number =
+          value.dataType() instanceof DecimalType
+              ? new Cast(value, DataTypes.DoubleType, Option.empty())
+              : value;
+      return add(new Digests(place(number), 1.0 / accuracy, spark), types);
+    } else if (function instanceof CentralMomentAgg) {
       return add(new Moments(place(argument(aggregate, 0)), spark), types);
     } else if (function instanceof Corr
         || function instanceof CovSample
@@ -180,21 +198,19 @@ final class HostedFunctions {
     return add(new Picked(kind, Inputs.placeAmong(inputs, columns), Layout.typesOf(types)), types);
   }
 
-  /**
-   * The buffer is a row of one array. Spark makes the final set, whose order is that of its hash
-   * table.
-   */
+  /** The buffer is a row of one array. Spark makes a final set whose order we cannot tell. */
   private @Nullable List<Expression> collected(AggregateExpression aggregate) {
     AggregateFunction function = aggregate.aggregateFunction();
     DataType element = function.children().head().dataType();
-    boolean plainSet =
-        function instanceof CollectSet
-            && Layout.canCompare(element)
-            && !(element instanceof BinaryType)
-            && !Layout.typeOf(element).isFloating();
-    if (!(function instanceof CollectList
-        ? Layout.canNest(element)
-        : plainSet && !SparkAggregate.givesValue(aggregate))) {
+    boolean keepsRepeats = function instanceof CollectList;
+    boolean givesValue = SparkAggregate.givesValue(aggregate);
+    SetOrder order = keepsRepeats ? null : setOrderOf(element);
+    boolean known =
+        keepsRepeats
+            ? Layout.canNest(element)
+            : function instanceof CollectSet
+                && (order != null || (element instanceof DecimalType && !givesValue));
+    if (!known) {
       return null;
     }
     DataType array = DataTypes.createArrayType(element, false);
@@ -204,8 +220,22 @@ final class HostedFunctions {
             ? BufferRows.unwrap(function.inputAggBufferAttributes().head(), array)
             : argument(aggregate, 0);
     List<Expression> values =
-        add(new Collected(place(input), Layout.of(element), !plainSet, merges), List.of(array));
-    return SparkAggregate.givesValue(aggregate) ? values : List.of(BufferRows.wrap(values.get(0)));
+        add(
+            new Collected(
+                place(input), Layout.of(element), keepsRepeats, order, merges, givesValue),
+            List.of(array));
+    return givesValue ? values : List.of(BufferRows.wrap(values.get(0)));
+  }
+
+  private static @Nullable SetOrder setOrderOf(DataType member) {
+    if (!Layout.canCompare(member)
+        || member instanceof FractionalType
+        || member instanceof BinaryType) {
+      return null;
+    }
+    return member instanceof StringType
+        ? SetOrder.STRINGS
+        : member instanceof BooleanType ? SetOrder.BOOLEANS : SetOrder.INTEGERS;
   }
 
   private @Nullable List<Expression> percentiles(

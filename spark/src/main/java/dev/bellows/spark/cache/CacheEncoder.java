@@ -36,7 +36,7 @@ final class CacheEncoder {
     this.input = new ByteBoundedOperator(input);
     this.types = types;
     this.scope = scope;
-    encoders = Layout.typesOf(types).stream().map(StoredColumn::new).toList();
+    encoders = types.stream().map(type -> new StoredColumn()).toList();
     held = new BatchBuilder(Layout.typesOf(types));
   }
 
@@ -68,12 +68,11 @@ final class CacheEncoder {
 
   /** Each column has [least][greatest][nulls][rows][bytes]. */
   private CachedBatch encode(Batch batch) {
-    byte[][] blocks = new byte[StoredColumn.BLOCKS * types.size()][];
+    byte[][] blocks = new byte[types.size()][];
     List<@Nullable Object> statistics = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       Column column = batch.columns[i];
-      int first = StoredColumn.BLOCKS * i;
-      encoders.get(i).encode(column, batch.rows, blocks, first);
+      blocks[i] = encoders.get(i).encode(column, batch.rows);
       Extremes extremes =
           Layout.canCompare(types.get(i)) ? Extremes.of(column, batch.rows) : new Extremes(-1, -1);
       statistics.add(bound(batch, i, extremes.least()));
@@ -83,7 +82,7 @@ final class CacheEncoder {
               ? 0
               : (int) IntStream.range(0, batch.rows).filter(column::isNull).count());
       statistics.add(batch.rows);
-      statistics.add((long) blocks[first].length + blocks[first + 1].length);
+      statistics.add((long) blocks[i].length);
     }
     return new DefaultCachedBatch(batch.rows, blocks, new GenericInternalRow(statistics.toArray()));
   }

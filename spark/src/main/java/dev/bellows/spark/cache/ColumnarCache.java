@@ -1,6 +1,6 @@
 package dev.bellows.spark.cache;
 
-import dev.bellows.engine.block.StoredColumn;
+import dev.bellows.engine.block.BlockDecoder;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Batch;
@@ -138,19 +138,22 @@ public final class ColumnarCache implements CachedBatchSerializer {
         null,
         false,
         (batches, scope) ->
-            Scala.single(decode(batches, places, types.stream().map(StoredColumn::new).toList())));
+            Scala.single(
+                decode(
+                    batches,
+                    places,
+                    types.stream().map(type -> new BlockDecoder(List.of(type))).toList())));
   }
 
   private static Operator decode(
-      scala.collection.Iterator<CachedBatch> batches, int[] places, List<StoredColumn> decoders) {
+      scala.collection.Iterator<CachedBatch> batches, int[] places, List<BlockDecoder> decoders) {
     return () -> {
       if (!batches.hasNext()) {
         return null;
       }
       DefaultCachedBatch batch = (DefaultCachedBatch) batches.next();
       Column[] columns = new Column[places.length];
-      Arrays.setAll(
-          columns, i -> decoders.get(i).decode(batch.buffers(), StoredColumn.BLOCKS * places[i]));
+      Arrays.setAll(columns, i -> decoders.get(i).decode(batch.buffers()[places[i]]).columns[0]);
       return new Batch(columns, batch.numRows());
     };
   }

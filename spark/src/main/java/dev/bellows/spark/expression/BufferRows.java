@@ -1,19 +1,15 @@
 package dev.bellows.spark.expression;
 
-import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 
 /**
@@ -23,8 +19,7 @@ public final class BufferRows {
   private BufferRows() {}
 
   public static Expression wrap(Expression value) {
-    Expression name = new Literal(UTF8String.fromString("value"), DataTypes.StringType);
-    Expression row = new CreateNamedStruct(Scala.seq(List.of(name, value)));
+    Expression row = Trees.struct(List.of(value));
     return Trees.invoke(
         BufferRows.class, "bytesOf", DataTypes.BinaryType, row, Trees.typeLiteral(row.dataType()));
   }

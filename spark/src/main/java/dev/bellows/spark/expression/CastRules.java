@@ -55,7 +55,7 @@ final class CastRules {
     }
     if (target instanceof DecimalType decimal) {
       return floating
-          ? decline(cast, to)
+          ? MathRules.toDecimal(cast, decimal, to)
           : DecimalRules.convert(value, DecimalRules.scaleOf(cast.child()), decimal, to);
     }
     return target instanceof IntegralType

@@ -9,6 +9,8 @@ import dev.bellows.spark.row.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.DateFormatClass;
@@ -38,6 +40,12 @@ public final class Formulas {
   /** Larger expressions are Spark's, which splits its code to suit. */
   private static final int MAX_NODES = 2000;
 
+  private static final List<String> SPARKS_PACKAGES =
+      List.of(
+          "org.apache.spark.sql.catalyst.",
+          "org.apache.spark.sql.execution.",
+          "org.apache.spark.unsafe.");
+
   private final List<Attribute> input;
   private final Map<Long, Integer> ordinals = new HashMap<>();
   private final Translation narrow = new Translation(false);
@@ -53,7 +61,8 @@ public final class Formulas {
   /** What they have in common is evaluated once, if they are evaluated together. */
   public static List<Formula> of(List<? extends Expression> expressions, List<Attribute> input) {
     Formulas compiler = new Formulas(input);
-    return expressions.stream().map(compiler::compile).toList();
+    UnaryOperator<Expression> sharing = JsonTuples.sharing(expressions);
+    return expressions.stream().map(one -> compiler.compile(sharing.apply(one))).toList();
   }
 
   public static Formula of(Expression expression, List<Attribute> input) {
@@ -112,8 +121,8 @@ public final class Formulas {
     if (node instanceof StaticInvoke call) {
       // Encryption passes for deterministic, yet each row must get a random vector of its own.
       return (isSparks(call.staticObject()) && !call.functionName().equals("aesEncrypt"))
-          || call.staticObject() == OrderBytes.class
-          || call.staticObject() == BufferRows.class;
+          || Set.of(OrderBytes.class, BufferRows.class, JsonTuples.class)
+              .contains(call.staticObject());
     } else if (node instanceof Invoke call) {
       return call.targetObject() instanceof Literal target
           && target.value() != null
@@ -124,8 +133,7 @@ public final class Formulas {
   }
 
   private static boolean isSparks(Class<?> type) {
-    return type.getName()
-        .matches("org\\.apache\\.spark\\.(unsafe|sql\\.(catalyst|execution))\\..*");
+    return SPARKS_PACKAGES.stream().anyMatch(type.getName()::startsWith);
   }
 
   private static void explain(Expression expression, String reason) {

@@ -5,8 +5,10 @@ import dev.bellows.kernel.expression.Expression;
 import dev.bellows.kernel.expression.Expressions;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.row.Layout;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -79,6 +82,10 @@ final class LogicRules {
       long word =
           type.isFloating() ? Double.doubleToRawLongBits(number.doubleValue()) : number.longValue();
       return new Expression.Constant(word, type);
+    }
+    if (Layout.canNest(literal.dataType())) {
+      return new Expression.Text(
+          UnsafeProjection.create(literal).apply(InternalRow.empty()).getBinary(0));
     }
     return to.decline(literal, "literals of type " + literal.dataType().sql() + " have no kernel");
   }

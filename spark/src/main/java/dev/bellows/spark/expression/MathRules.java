@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.BitwiseNot;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Ceil;
 import org.apache.spark.sql.catalyst.expressions.Cos;
 import org.apache.spark.sql.catalyst.expressions.Exp;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.catalyst.expressions.Sin;
 import org.apache.spark.sql.catalyst.expressions.Sqrt;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.IntegralType;
@@ -141,10 +143,35 @@ final class MathRules {
 
   /** Spark rounds the value's shortest decimal, which matters only near a tie. */
   private static long rounded(double value, double power) {
-    double scaled = value * power;
+    long whole = nearest(value * power);
+    return whole == Expression.UNFINISHED
+        ? whole
+        : Double.doubleToRawLongBits((double) whole / power);
+  }
+
+  private static long nearest(double scaled) {
     double nearest = Math.rint(scaled);
     boolean clear = Math.abs(scaled) < MAX_SCALED && Math.abs(scaled - nearest) < 0.5 - TIE_MARGIN;
-    return clear ? Double.doubleToRawLongBits(nearest / power + 0.0) : Expression.UNFINISHED;
+    return clear ? (long) nearest : Expression.UNFINISHED;
+  }
+
+  static Expression toDecimal(Cast cast, DecimalType target, Translation to) {
+    if (!(cast.child().dataType() instanceof DoubleType)
+        || target.scale() < 0
+        || target.scale() > MAX_PLACES) {
+      return to.declineTypes(cast);
+    }
+    double power = BigInteger.TEN.pow(target.scale()).doubleValue();
+    double bound = BigInteger.TEN.pow(target.precision()).doubleValue() - 1;
+    ColumnFunction function =
+        Functions.ofWords(
+            Layout.typeOf(target),
+            () ->
+                bits -> {
+                  double scaled = Double.longBitsToDouble(bits) * power;
+                  return Math.abs(scaled) < bound ? nearest(scaled) : Expression.UNFINISHED;
+                });
+    return to.partial(cast, function, List.of(cast.child()));
   }
 
   /** Past 2^30, Spark's sum of a remainder and its divisor may wrap. */

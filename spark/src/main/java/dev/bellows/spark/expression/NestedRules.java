@@ -14,28 +14,17 @@ import dev.bellows.kernel.function.Integers;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
-import org.apache.spark.sql.catalyst.expressions.ArrayExists;
-import org.apache.spark.sql.catalyst.expressions.ArrayFilter;
-import org.apache.spark.sql.catalyst.expressions.ArrayForAll;
-import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ElementAt;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetMapValue;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.MapKeys;
 import org.apache.spark.sql.catalyst.expressions.MapValues;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
-import org.apache.spark.sql.catalyst.expressions.SimpleHigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.ArrayType;
@@ -50,13 +39,10 @@ final class NestedRules {
   static void register(Rules rules) {
     rules.add(GetStructField.class, NestedRules::field);
     rules.add(GetArrayStructFields.class, NestedRules::fields);
-    rules.add(CreateNamedStruct.class, NestedRules::struct);
     rules.add(
-        StaticInvoke.class,
-        (call, to) ->
-            call.staticObject() == BufferRows.class
-                ? to.of(call.arguments().head())
-                : to.decline(call, call.functionName() + " has no kernel"));
+        CreateNamedStruct.class,
+        (struct, to) -> JsonTuples.translateStruct(struct, to).orElseGet(() -> struct(struct, to)));
+    rules.add(StaticInvoke.class, NestedRules::invoke);
     rules.add(CreateArray.class, NestedRules::array);
     rules.add(MapKeys.class, (keys, to) -> half(keys, keys.child(), true, to));
     rules.add(MapValues.class, (values, to) -> half(values, values.child(), false, to));
@@ -65,15 +51,15 @@ final class NestedRules {
     rules.add(ElementAt.class, NestedRules::elementAt);
     rules.add(GetMapValue.class, (get, to) -> lookUp(get, get.child(), get.key(), to));
     rules.add(ArrayContains.class, NestedRules::contains);
-    rules.add(ArrayTransform.class, (call, to) -> lambda(call, Lambda.Kind.TRANSFORM, to));
-    rules.add(ArrayFilter.class, (call, to) -> lambda(call, Lambda.Kind.FILTER, to));
-    rules.add(ArrayForAll.class, (call, to) -> lambda(call, Lambda.Kind.FORALL, to));
-    rules.add(
-        ArrayExists.class,
-        (call, to) ->
-            call.followThreeValuedLogic()
-                ? lambda(call, Lambda.Kind.EXISTS, to)
-                : to.declineTypes(call));
+  }
+
+  private static Expression invoke(StaticInvoke call, Translation to) {
+    if (call.staticObject() == BufferRows.class) {
+      return to.of(call.arguments().head());
+    }
+    return call.staticObject() == JsonTuples.class
+        ? JsonTuples.translateTuple(call, to)
+        : TextRules.invoke(call, to);
   }
 
   private static Expression field(GetStructField get, Translation to) {
@@ -216,39 +202,7 @@ final class NestedRules {
         to.call(Comparisons.class, "less", Type.INT32, Expressions.constant(-1), index));
   }
 
-  private static Expression lambda(
-      SimpleHigherOrderFunction call, Lambda.Kind kind, Translation to) {
-    org.apache.spark.sql.catalyst.expressions.Expression node =
-        (org.apache.spark.sql.catalyst.expressions.Expression) call;
-    DataType element = elementOf(call.argument());
-    if (!(call.function() instanceof LambdaFunction function)
-        || !Layout.canNest(element)
-        || !Layout.canNest(function.dataType())) {
-      return to.declineTypes(node);
-    }
-    List<org.apache.spark.sql.catalyst.expressions.Expression> captured =
-        HostCalls.columnsOf(function.function());
-    List<ExprId> variables =
-        Scala.list(function.arguments()).stream().map(NamedExpression::exprId).toList();
-    org.apache.spark.sql.catalyst.expressions.Expression body =
-        Trees.replace(
-            HostCalls.over(function.function(), captured, 2),
-            part ->
-                part instanceof NamedLambdaVariable variable
-                        && variables.contains(variable.exprId())
-                    ? new BoundReference(
-                        variables.indexOf(variable.exprId()), variable.dataType(), true)
-                    : null);
-    List<org.apache.spark.sql.catalyst.expressions.Expression> operands =
-        new ArrayList<>(List.of(call.argument()));
-    operands.addAll(captured);
-    Lambda lambda =
-        new Lambda(kind, Layout.of(element), to.separately(body), Layout.of(function.dataType()));
-    return to.step(
-        Translation.typeOf(node), lambda, operands.stream().map(to::of).toArray(Expression[]::new));
-  }
-
-  private static DataType elementOf(org.apache.spark.sql.catalyst.expressions.Expression array) {
+  static DataType elementOf(org.apache.spark.sql.catalyst.expressions.Expression array) {
     return ((ArrayType) array.dataType()).elementType();
   }
 }

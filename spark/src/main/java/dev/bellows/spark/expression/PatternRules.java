@@ -4,7 +4,6 @@ import dev.bellows.engine.term.ColumnFunction;
 import dev.bellows.engine.term.Functions;
 import dev.bellows.engine.term.NestedFunctions;
 import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.json.JsonPath;
 import dev.bellows.kernel.json.JsonReader;
 import dev.bellows.kernel.json.JsonShape;
 import dev.bellows.kernel.regex.Regex;
@@ -77,12 +76,7 @@ final class PatternRules {
                     .filter(syntax -> Literals.integer(split.limit()).orElse(1) <= 0)
                     .map(syntax -> pieces(syntax, -1)),
                 split.str()));
-    rules.addText(
-        GetJsonObject.class,
-        get ->
-            Literals.text(get.path())
-                .flatMap(JsonPath::parse)
-                .map(steps -> () -> new JsonPath(steps)));
+    rules.add(GetJsonObject.class, JsonTuples::translateOne);
     rules.add(JsonToStructs.class, PatternRules::fromJson);
     rules.add(Invoke.class, PatternRules::parseUrl);
   }

@@ -38,8 +38,8 @@ final class Rules {
           new Family(
               "Casts",
               CastRules::register,
-              "CPU; GPU but for text",
-              "floats to text or decimals; nested values; text in unusual notation"),
+              "CPU; GPU but for text, and doubles to decimals",
+              "floats to text; nested values; text in unusual notation"),
           new Family("Dates", DateRules::register, BOTH, ""),
           new Family(
               "Timestamps",
@@ -66,8 +66,14 @@ final class Rules {
               "Parsing text",
               PatternRules::register,
               "CPU",
-              "regular expressions with repeated groups, look-around, back references, `\\b` or non-ASCII characters; JSON that is malformed or lenient, paths with wildcards or to objects, options, and fields other than booleans, ints, longs, doubles, strings, arrays and structs; URLs with a user or a numeric host"),
-          new Family("Nested values", NestedRules::register, "CPU", ""));
+              "regular expressions with repeated groups, look-around, back references, `\\b` or non-ASCII characters; JSON that is malformed or lenient, paths with wildcards, options, and fields other than booleans, ints, longs, doubles, strings, arrays and structs; URLs with a user or a numeric host"),
+          new Family("Nested values", NestedRules::register, "CPU", ""),
+          new Family(
+              "Arrays",
+              ArrayRules::register,
+              "CPU",
+              "comparing nested elements; sorts and sets with NaN or -0.0; comparators that compute"),
+          new Family("Lambdas", LambdaRules::register, "CPU", "`aggregate` with a last step"));
 
   static final Rules ALL = new Rules();
 

@@ -9,6 +9,7 @@ import dev.bellows.kernel.expression.Expressions;
 import dev.bellows.kernel.text.Edits;
 import dev.bellows.kernel.text.LetterCase;
 import dev.bellows.kernel.text.TextFunction;
+import dev.bellows.kernel.text.Urls;
 import dev.bellows.kernel.text.Utf8;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
@@ -16,9 +17,11 @@ import dev.bellows.spark.row.Layout;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
 import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.ConcatWs;
+import org.apache.spark.sql.catalyst.expressions.Crc32;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.Md5;
 import org.apache.spark.sql.catalyst.expressions.Sha1;
@@ -29,11 +32,14 @@ import org.apache.spark.sql.catalyst.expressions.StringLocate;
 import org.apache.spark.sql.catalyst.expressions.StringRPad;
 import org.apache.spark.sql.catalyst.expressions.StringReplace;
 import org.apache.spark.sql.catalyst.expressions.StringSplitSQL;
+import org.apache.spark.sql.catalyst.expressions.StringTranslate;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
 import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
 import org.apache.spark.sql.catalyst.expressions.SubstringIndex;
 import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.UrlCodec$;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StringType;
 import scala.Option;
@@ -81,6 +87,8 @@ final class TextRules {
             Literals.integer(digest.right())
                 .filter(Set.of(256, 384, 512)::contains)
                 .map(bits -> () -> Edits.digest("SHA-" + bits)));
+    rules.addText(StringTranslate.class, TextRules::translate);
+    rules.addText(Crc32.class, checksum -> Optional.of(Edits::checksum));
     rules.add(StringLocate.class, TextRules::locate);
     rules.add(Concat.class, TextRules::concat);
     rules.add(ConcatWs.class, TextRules::concatWithSeparator);
@@ -129,7 +137,34 @@ final class TextRules {
         locate.str());
   }
 
+  /** Spark writes some functions as calls of its static methods. */
+  static Expression invoke(StaticInvoke call, Translation to) {
+    boolean decodes =
+        call.staticObject() == UrlCodec$.class
+            && call.functionName().equals("decode")
+            && Layout.canCompare(call.dataType());
+    return decodes
+        ? to.partial(
+            call, Functions.ofText(Type.BYTES, Urls::decode), List.of(call.arguments().head()))
+        : to.decline(call, call.functionName() + " has no kernel");
+  }
+
+  /** Only between ASCII characters. */
+  private static Optional<Functions.Maker<TextFunction>> translate(StringTranslate change) {
+    Optional<byte[]> targets = Literals.bytes(change.replaceExpr()).filter(TextRules::isPrintable);
+    return Literals.bytes(change.matchingExpr())
+        .filter(TextRules::isPrintable)
+        .flatMap(from -> targets.map(into -> () -> Edits.translate(from, into)));
+  }
+
+  private static boolean isPrintable(byte[] text) {
+    return IntStream.range(0, text.length).allMatch(at -> text[at] > 0);
+  }
+
   private static Expression concat(Concat concat, Translation to) {
+    if (concat.dataType() instanceof ArrayType array && Layout.canNest(array.elementType())) {
+      return to.of(ArrayRules.joined(Trees.children(concat)));
+    }
     return Layout.canCompare(concat.dataType()) && concat.children().nonEmpty()
         ? to.total(concat, Concatenation.ofAll(), Trees.children(concat))
         : to.declineTypes(concat);

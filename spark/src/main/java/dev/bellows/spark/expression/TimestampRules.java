@@ -30,6 +30,7 @@ import org.apache.spark.sql.catalyst.expressions.SecondsToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.TimestampAddInterval;
+import org.apache.spark.sql.catalyst.expressions.TimestampDiff;
 import org.apache.spark.sql.catalyst.expressions.ToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.ToUTCTimestamp;
 import org.apache.spark.sql.catalyst.expressions.ToUnixTimestamp;
@@ -80,6 +81,7 @@ final class TimestampRules {
     rules.add(PreciseTimestampConversion.class, (same, to) -> to.of(same.child()));
     rules.add(TruncTimestamp.class, TimestampRules::truncate);
     rules.add(TimestampAddInterval.class, TimestampRules::add);
+    rules.add(TimestampDiff.class, TimestampRules::difference);
     rules.add(SubtractTimestamps.class, TimestampRules::subtract);
     rules.add(
         FromUTCTimestamp.class,
@@ -184,6 +186,23 @@ final class TimestampRules {
         Type.INT64,
         clock.toLocal(to.of(difference.left())),
         clock.toLocal(to.of(difference.right())));
+  }
+
+  /** Whole units on the zone's clock. */
+  private static Expression difference(TimestampDiff difference, Translation to) {
+    Long unit = UNITS.get(difference.unit().toUpperCase(Locale.ROOT));
+    if (unit == null || difference.unit().equalsIgnoreCase("DD")) {
+      return to.decline(difference, "the unit has no kernel");
+    }
+    Clock clock = Clock.of(difference, difference.endTimestamp().dataType(), to);
+    Expression micros =
+        to.call(
+            Integers.class,
+            "subtractExact",
+            Type.INT64,
+            clock.toLocal(to.of(difference.endTimestamp())),
+            clock.toLocal(to.of(difference.startTimestamp())));
+    return to.call(Integers.class, "divide", Type.INT64, micros, Expressions.constant(unit));
   }
 
   private static Expression inZone(

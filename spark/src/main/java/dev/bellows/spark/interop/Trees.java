@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -14,8 +15,10 @@ import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -139,5 +142,17 @@ public final class Trees {
 
   public static Expression typeLiteral(DataType type) {
     return new Literal(type, new ObjectType(DataType.class));
+  }
+
+  /** Its fields are named by their places. */
+  public static Expression struct(List<? extends Expression> values) {
+    List<Expression> namesAndValues = new ArrayList<>();
+    for (Expression value : values) {
+      namesAndValues.add(
+          new Literal(
+              UTF8String.fromString("_" + namesAndValues.size() / 2), DataTypes.StringType));
+      namesAndValues.add(value);
+    }
+    return new CreateNamedStruct(Scala.seq(namesAndValues));
   }
 }

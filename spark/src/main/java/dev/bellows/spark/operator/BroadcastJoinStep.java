@@ -15,9 +15,11 @@ import dev.bellows.engine.offload.Stage;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.spark.Settings;
+import dev.bellows.spark.gpu.UnboundedScope;
 import dev.bellows.spark.task.Pipeline;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
@@ -73,7 +75,18 @@ record BroadcastJoinStep(
     return Operators.lazy(() -> HashJoin.probe(probe, table(scope), plan, buildLeft, scope));
   }
 
-  private JoinTable table(TaskScope scope) {
+  /** Runs on the driver. */
+  boolean hasNullKey() {
+    Operator rows = buildRows(blocks.value(), new UnboundedScope());
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      if (JoinTable.hasNull(batch.select(plan.side(buildLeft).keys()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  JoinTable table(TaskScope scope) {
     byte[][] source = blocks.value();
     Map<Long, SoftReference<JoinTable>> tables =
         TABLES.computeIfAbsent(source, key -> new HashMap<>());
@@ -81,7 +94,9 @@ record BroadcastJoinStep(
       JoinTable table = tables.containsKey(id) ? tables.get(id).get() : null;
       if (table == null) {
         BatchBuilder rows =
-            Operators.collect(buildRows(source, scope), plan.side(buildLeft).types());
+            Operators.collect(
+                buildRows(source, scope),
+                BatchBuilder.keepingRepeats(plan.side(buildLeft).types()));
         table = new JoinTable(rows, plan, buildLeft, scope);
         tables.put(id, new SoftReference<>(table));
       }

@@ -1,15 +1,20 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.kernel.device.SortKey;
+import dev.bellows.spark.expression.Formulas;
 import dev.bellows.spark.expression.OrderBytes;
 import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
 /** Keys that rows are grouped, joined, sorted or partitioned by. */
@@ -49,5 +54,16 @@ public final class Keys {
   /** A flat value that sorts as this one does. */
   public static Expression sortable(Expression key) {
     return Layout.canCompare(key.dataType()) ? key : OrderBytes.of(key);
+  }
+
+  /** Whether each can be computed for rows that Spark would never compare by it. */
+  static boolean arePure(List<SortOrder> order, SparkPlan input) {
+    return order.stream()
+        .map(SortOrder::child)
+        .allMatch(
+            key ->
+                key instanceof Attribute
+                    || (!Trees.anyMatch(key, PlanExpression.class::isInstance)
+                        && Formulas.of(key, Trees.output(input)).pure()));
   }
 }

@@ -9,12 +9,16 @@ import dev.bellows.engine.task.Operators;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.SortKey;
 import dev.bellows.spark.gpu.Placement;
+import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.task.Pipeline;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -24,6 +28,17 @@ public final class SortLogic extends OperatorLogic<SortExec> {
 
   public SortLogic(SortExec stock) {
     super("Sort", stock, SPILL_SIZE, PLACEMENT);
+  }
+
+  /** Spark reads a later key only to break a tie, unless a shuffle by range has read them all. */
+  public static Optional<String> obstacle(SortExec sort) {
+    boolean eager =
+        sort.child().outputPartitioning() instanceof RangePartitioning
+            || Keys.arePure(
+                Scala.<SortOrder>list(sort.sortOrder()).stream().skip(1).toList(), sort.child());
+    return eager
+        ? Keys.orderObstacle(sort.sortOrder())
+        : Optional.of("a key may fail in rows that Spark would not compare by it");
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.bellows.spark.plan;
 
+import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsMarkerExec;
 import dev.bellows.bridge.BellowsWriteExec;
 import dev.bellows.spark.Settings;
@@ -9,6 +10,8 @@ import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.joinfilter.FilterTarget;
 import dev.bellows.spark.joinfilter.JoinFilter;
 import dev.bellows.spark.operator.ScanLogic;
+import dev.bellows.spark.window.GroupLimitLogic;
+import dev.bellows.spark.window.GroupTopLogic;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -19,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.SortExec;
@@ -30,6 +34,7 @@ import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.streaming.operators.stateful.StatefulOperator;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.collection.immutable.Seq;
@@ -125,9 +130,18 @@ final class Converter {
 
   /** A shuffle keeps no order, so its input needs no sort that is only there to keep a promise. */
   private SparkPlan convertUnordered(SparkPlan plan, Above above) {
-    return plan instanceof SortExec
-        ? convert(plan, above)
-        : Support.withoutSort(convert(plan, above));
+    SparkPlan converted = convert(plan, above);
+    if (converted instanceof BellowsExec ours
+        && ours.logic() instanceof GroupLimitLogic limit
+        && Support.isOurSort(limit.stock().child())
+        && GroupTopLogic.suits(limit.stock())) {
+      SparkPlan unsorted =
+          new GroupTopLogic((WindowGroupLimitExec) limit.stock().mapChildren(Support::withoutSort))
+              .toNode();
+      unsorted.copyTagsFrom(plan);
+      return unsorted;
+    }
+    return plan instanceof SortExec ? converted : Support.withoutSort(converted);
   }
 
   private SparkPlan replace(SparkPlan plan, Above above, List<JoinFilter> joinFilters) {
@@ -166,8 +180,8 @@ final class Converter {
     } else if (streams && plan.exists(StatefulOperator.class::isInstance)) {
       return Optional.of("it reads a stream's state");
     }
-    return plan instanceof RangeExec && !above.wantsColumns
-        ? Optional.of("Spark's generated loop is faster")
+    return (plan instanceof RangeExec || plan instanceof LocalTableScanExec) && !above.wantsColumns
+        ? Optional.of("nothing above it gains from columns")
         : Optional.empty();
   }
 

@@ -14,6 +14,7 @@ import dev.bellows.spark.operator.GenerateLogic;
 import dev.bellows.spark.operator.JoinLayout;
 import dev.bellows.spark.operator.Keys;
 import dev.bellows.spark.operator.LimitLogic;
+import dev.bellows.spark.operator.LocalTableLogic;
 import dev.bellows.spark.operator.OperatorLogic;
 import dev.bellows.spark.operator.ProjectLogic;
 import dev.bellows.spark.operator.RangeLogic;
@@ -103,6 +104,12 @@ public final class OperatorRules {
               RangeLogic::obstacle,
               RangeLogic::new),
           operator(
+              LocalTableScanExec.class,
+              false,
+              "the same",
+              table -> Optional.empty(),
+              LocalTableLogic::new),
+          operator(
               FilterExec.class,
               true,
               OVER_ROWS + ", unless it parses text",
@@ -147,7 +154,7 @@ public final class OperatorRules {
           operator(
               BroadcastNestedLoopJoinExec.class,
               true,
-              "the same; a join that keeps its broadcast side's unmatched rows",
+              "the same",
               OperatorRules::broadcastJoinObstacle,
               BroadcastJoinLogic::new),
           operator(
@@ -159,8 +166,8 @@ public final class OperatorRules {
           operator(
               SortExec.class,
               true,
-              KEYS,
-              sort -> Keys.orderObstacle(sort.sortOrder()),
+              KEYS + "; SORT BY with a later key that may fail",
+              SortLogic::obstacle,
               SortLogic::new),
           operator(
               TakeOrderedAndProjectExec.class,
@@ -189,7 +196,8 @@ public final class OperatorRules {
           operator(
               GenerateExec.class,
               false,
-              "generators other than explode, posexplode and inline; " + OVER_ROWS,
+              "generators other than explode, posexplode, inline, stack and json_tuple; "
+                  + OVER_ROWS,
               generate -> GenerateLogic.obstacle(generate).or(() -> overColumns(generate)),
               GenerateLogic::new),
           operator(
@@ -277,10 +285,6 @@ public final class OperatorRules {
   private static Optional<String> broadcastJoinObstacle(BaseJoinExec join) {
     boolean buildsLeft = BroadcastJoinLogic.buildsLeft((SparkPlan) join);
     return JoinLayout.obstacle(join)
-        .or(
-            () ->
-                unless(
-                    !BroadcastJoinLogic.keepsBuildRows(join), "it keeps its broadcast side's rows"))
         .or(
             () ->
                 unless(

@@ -62,9 +62,11 @@ final class Support {
     return isOurs(plan) || ColumnarCache.scanOf(plan).isPresent() || Inputs.isVectorScan(plan);
   }
 
+  static boolean isOurSort(SparkPlan plan) {
+    return plan instanceof BellowsExec ours && ours.logic() instanceof SortLogic;
+  }
+
   static SparkPlan withoutSort(SparkPlan plan) {
-    return plan instanceof BellowsExec ours && ours.logic() instanceof SortLogic
-        ? plan.children().head()
-        : plan;
+    return isOurSort(plan) ? plan.children().head() : plan;
   }
 }

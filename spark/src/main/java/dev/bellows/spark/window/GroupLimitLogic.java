@@ -36,18 +36,22 @@ public final class GroupLimitLogic extends OperatorLogic<WindowGroupLimitExec> {
   protected RDD<Operator> open(BellowsExec node, WindowGroupLimitExec plan, int[] wanted) {
     SparkPlan child = node.children().head();
     List<Expression> columns = Trees.pick(Trees.output(child), wanted);
-    int[] partitionKeys = Inputs.placeAmong(columns, Scala.list(plan.partitionSpec()));
-    int[] orderKeys = Keys.ordinals(plan.orderSpec(), columns);
-    GroupLimit limit =
-        new GroupLimit(
-            Layout.typesOf(Layout.dataTypes(columns)),
-            partitionKeys,
-            orderKeys,
-            WindowLayout.rankingOf(plan.rankLikeFunction()).orElseThrow(),
-            plan.limit());
+    GroupLimit limit = limitOver(columns, plan);
     int[] outputs = Operators.firstOrdinals(wanted.length);
     return Pipeline.map(
         Computation.over(node, child).project(columns),
         (rows, scope) -> Operators.select(limit.open(rows), outputs));
+  }
+
+  /** Adds to the columns the keys that they lack. */
+  static GroupLimit limitOver(List<Expression> columns, WindowGroupLimitExec plan) {
+    int[] partitionKeys = Inputs.placeAmong(columns, Scala.list(plan.partitionSpec()));
+    int[] orderKeys = Keys.ordinals(plan.orderSpec(), columns);
+    return new GroupLimit(
+        Layout.typesOf(Layout.dataTypes(columns)),
+        partitionKeys,
+        orderKeys,
+        WindowLayout.rankingOf(plan.rankLikeFunction()).orElseThrow(),
+        plan.limit());
   }
 }

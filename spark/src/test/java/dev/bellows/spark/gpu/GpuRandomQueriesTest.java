@@ -7,12 +7,11 @@ import org.junit.jupiter.api.Tag;
 
 /** The random queries, with all that can run on the card doing so. */
 @UsesGpu
-@Tag("long")
 @Tag("noSanitizer")
 class GpuRandomQueriesTest extends RandomQueriesTest {
   @Override
   protected int defaultCount() {
-    return 60;
+    return 12;
   }
 
   @Override

@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Random queries over the table {@code sample}, whose results Spark defines in full. */
+/**
+ * Random queries whose results Spark defines in full, each over one draw of the table {@code
+ * samples}.
+ */
 final class QueryGenerator {
   private static final Pattern HOLE = Pattern.compile("<(\\w+)>");
 
@@ -19,6 +22,8 @@ final class QueryGenerator {
       Paragraph.read("grammar.sql").stream()
           .collect(Collectors.toMap(Paragraph::title, kind -> kind));
 
+  static final int DRAWS = 30;
+
   private final Random random;
 
   QueryGenerator(long seed) {
@@ -26,7 +31,7 @@ final class QueryGenerator {
   }
 
   String query() {
-    return expand("query", 4);
+    return expand("query", 4).replace("FROM sample", "FROM sample" + random.nextInt(DRAWS));
   }
 
   Map<String, String> settings() {

@@ -16,17 +16,20 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 
 /** {@code -Dbellows.seeds=FROM-TO} runs other queries than the first few. */
 @UsesSharedSpark
 public class RandomQueriesTest {
   private final AtomicInteger accelerated = new AtomicInteger();
+  private final ThreadLocal<SparkSession> sessions =
+      ThreadLocal.withInitial(RandomQueriesTest::newSession);
 
   @Test
   void giveSparksResults() {
     String[] range = System.getProperty("bellows.seeds", "0-" + defaultCount()).split("-", 2);
-    Tables.writeThoseIn("sample");
+    Tables.writeThoseIn("samples");
 
     List<String> differences =
         InParallel.map(
@@ -55,7 +58,8 @@ public class RandomQueriesTest {
     QueryGenerator generator = new QueryGenerator(seed);
     String query = generator.query();
     Map<String, String> settings = generator.settings();
-    SparkSession session = SharedSpark.get().newSession();
+    SparkSession session = sessions.get();
+    session.conf().set(Settings.ENABLED, true);
     settings.forEach(session.conf()::set);
     if (catchThrowable(() -> session.sql(query).queryExecution().optimizedPlan()) != null) {
       return Optional.empty();
@@ -63,7 +67,15 @@ public class RandomQueriesTest {
     Outcome ours = Outcome.of(() -> session.sql(query), Map.of());
     session.conf().set(Settings.ENABLED, false);
     try {
-      ours.assertSameResult(Outcome.of(() -> session.sql(query), Map.of()));
+      Outcome stock = Outcome.of(() -> session.sql(query), Map.of());
+      // Two scans run side by side, so which of their errors comes first is open.
+      boolean race =
+          ours.condition() != null
+              && stock.condition() != null
+              && query.indexOf("FROM sample") != query.lastIndexOf("FROM sample");
+      if (!race) {
+        ours.assertSameResult(stock);
+      }
     } catch (AssertionError e) {
       String difference =
           "seed %d, %s: %s: %s %s"
@@ -76,5 +88,15 @@ public class RandomQueriesTest {
       accelerated.incrementAndGet();
     }
     return Optional.empty();
+  }
+
+  private static SparkSession newSession() {
+    SparkSession session = SharedSpark.get().newSession();
+    StructType schema = session.table("samples").drop("draw").schema();
+    String place = session.conf().get("spark.sql.warehouse.dir") + "/samples/draw=";
+    for (int draw = 0; draw < QueryGenerator.DRAWS; draw++) {
+      session.read().schema(schema).parquet(place + draw).createOrReplaceTempView("sample" + draw);
+    }
+    return session;
   }
 }
