@@ -15,4 +15,29 @@
       <version>${asm.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- javac's warning about Memory's use of Unsafe can only be turned off without a release. -->
+    <profile>
+      <id>lint</id>
+      <properties>
+        <maven.compiler.release/>
+        <maven.compiler.source>17</maven.compiler.source>
+        <maven.compiler.target>17</maven.compiler.target>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-XDignore.symbol.file</arg>
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -111,6 +111,15 @@ from_json(text, 'a long, b string, f double')
 from_json(text, 'a int, g array<struct<h: string>>')
 from_json(text, 'c struct<e: boolean, d: array<long>>, absent string')
 
+-- JSON that is cut short
+-- from: (SELECT left(text, pmod(hash(id, cut), length(text) + 20)) AS text FROM texts, range(6) AS cuts(cut) WHERE kind = 'json')
+get_json_object(text, '$.a')
+get_json_object(text, '$.c.d[1]')
+get_json_object(text, '$[0]')
+from_json(text, 'a long, b string, f double')
+from_json(text, 'a string, b long, c array<int>, g struct<h: int>')
+from_json(text, 'c struct<e: int, d: array<boolean>>, g array<struct<h: string>>')
+
 -- URLs
 -- from: texts WHERE kind = 'url'
 -- for: part = 'PROTOCOL' | 'HOST' | 'AUTHORITY' | 'PATH' | 'FILE' | 'QUERY' | 'REF' | 'QUERY', 'q'

@@ -115,3 +115,9 @@ SELECT hot % 2, percentile_approx(k, array(0, 0.1, 0.5, 0.999)), percentile_appr
 -- plan: BellowsHashAggregate
 -- for: keys = int(id div 5000), nullif(-id div 7, -30000) | v % 3, shiftleft(id div 9000, int(id div 5000)), if(id > 200000, NULL, 1) | string(v % 9), k div 100, name < 'key number 2'
 SELECT $keys, count(*) FROM large GROUP BY ALL
+
+-- a decimal sum that overflows on its way, in each kind of Spark's buffers
+-- set: spark.sql.ansi.enabled = false
+-- plan: BellowsHashAggregate
+-- for: other = count(*) | min(string(id)) | collect_list(id)
+SELECT part, sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), $other FROM numbers WHERE id < 300 GROUP BY 1

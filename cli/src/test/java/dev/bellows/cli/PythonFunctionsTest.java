@@ -1,5 +1,15 @@
 package dev.bellows.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.bellows.bench.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Runs the jar in the PySpark that BELLOWS_PYSPARK_HOME names. */
 @Tag("long")
 class PythonFunctionsTest {

@@ -80,9 +80,8 @@ final class DecimalSumAccumulator extends Accumulator {
     carried[at] = first;
   }
 
-  /** Spark checks each step of a keyed sum, and only the end of any other. */
   private void checkRunningTotal(int group) {
-    if (keyed && !isSafe(group)) {
+    if (keyed && reduction.checksEachStep() && !isSafe(group)) {
       nearBound = true;
       overflowed.set(group, overflowed.get(group) || exceeds(group));
     }

@@ -10,8 +10,13 @@ import java.math.BigInteger;
  * @param column the input's ordinal; not read by {@link Kind#COUNT_ROWS}
  * @param type the result's type
  * @param precision the digits that a decimal sum may have
+ * @param checksEachStep whether a keyed decimal sum's running totals must fit those digits too
  */
-public record Reduction(Kind kind, int column, Type type, int precision) implements Serializable {
+public record Reduction(Kind kind, int column, Type type, int precision, boolean checksEachStep)
+    implements Serializable {
+  public Reduction(Kind kind, int column, Type type, int precision) {
+    this(kind, column, type, precision, true);
+  }
 
   /** Sums start at zero. Null inputs are skipped unless stated. */
   public enum Kind {
@@ -22,7 +27,7 @@ public record Reduction(Kind kind, int column, Type type, int precision) impleme
     /** Fails once a running total leaves 64 bits. */
     SUM_EXACT,
     SUM_FLOATING,
-    /** Null if the total has too many digits; in a keyed group, if any running total had. */
+    /** Null if the total has too many digits. */
     SUM_DECIMAL,
     /** As {@link #SUM_DECIMAL}, but a null input is an overflowed total and makes this null too. */
     SUM_DECIMAL_TOTALS,
@@ -39,7 +44,11 @@ public record Reduction(Kind kind, int column, Type type, int precision) impleme
           case SUM_DECIMAL -> Kind.SUM_DECIMAL_TOTALS;
           default -> kind;
         };
-    return new Reduction(merged, resultColumn, type, precision);
+    return new Reduction(merged, resultColumn, type, precision, checksEachStep);
+  }
+
+  public Reduction reading(int otherColumn) {
+    return new Reduction(kind, otherColumn, type, precision, checksEachStep);
   }
 
   /** The greatest power of two that has at most this many digits, as a number of bits. */

@@ -3,47 +3,47 @@ package dev.bellows.kernel.json;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
 import dev.bellows.kernel.column.ColumnBuilder;
-import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.TooLargeException;
-import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.FieldLayout;
-import dev.bellows.kernel.function.Strings;
 import dev.bellows.kernel.nested.Lists;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.kernel.text.Numerals;
 import dev.bellows.kernel.text.TextFunction;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
- * SQL's from_json, a column at a time: each level cuts its texts into those of its members. A row
- * that is malformed, or that does not fit the shape exactly, is left to the host. For one thread.
+ * SQL's from_json, a column at a time. A row that is malformed, or that does not fit the shape
+ * exactly, is left to the host. For one thread.
  */
 public final class JsonReader {
+
   private final JsonShape shape;
-  private final JsonScanner scanner = new JsonScanner();
+  private final JsonTape tape;
+  private final JsonPrinter printer;
   private final List<JsonReader> children;
-  private final byte[][] names;
-  private final ColumnBuffer[] members;
-  private final ColumnBuilder values;
   private final ColumnBuffer buffer = new ColumnBuffer();
+  private final ColumnBuffer parts = new ColumnBuffer();
+  private final ColumnBuffer roots = new ColumnBuffer();
+  private final ColumnBuilder scalars;
   private final Packer packer = new Packer(TooLargeException.MAX_BYTES);
   private final TextFunction number;
 
   public JsonReader(JsonShape shape) {
+    this(shape, new JsonTape());
+  }
+
+  private JsonReader(JsonShape shape, JsonTape tape) {
     this.shape = shape;
-    List<JsonShape> parts =
+    this.tape = tape;
+    printer = new JsonPrinter(tape);
+    List<JsonShape> shapes =
         shape instanceof JsonShape.Struct struct
             ? struct.fields()
             : shape instanceof JsonShape.Array array ? List.of(array.element()) : List.of();
-    children = parts.stream().map(JsonReader::new).toList();
-    names =
-        (shape instanceof JsonShape.Struct struct ? struct.names() : List.<String>of())
-            .stream().map(name -> name.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
-    members = ColumnBuffer.array(names.length);
-    values = new ColumnBuilder(shape instanceof JsonShape.Array ? Type.INT64 : shape.layout().type);
+    children = shapes.stream().map(part -> new JsonReader(part, tape)).toList();
+    scalars = new ColumnBuilder(shape.layout().type);
     number =
         shape.layout() == FieldLayout.DOUBLE
             ? Numerals.toDouble()
@@ -52,125 +52,99 @@ public final class JsonReader {
 
   /** Reads whole documents, as structs. */
   public Column readDocuments(Column documents, int rows, IntConsumer leave) {
-    long[] texts = new long[rows];
+    tape.clear(documents.bytes);
+    int[] values = roots.positions(rows);
     for (int row = 0; row < rows; row++) {
-      int end = Slices.end(documents.slice(row));
-      int start = scanner.start(documents.bytes, Slices.start(documents.slice(row)), end);
-      if (!documents.isNull(row) && scanner.at(start) == '{') {
-        texts[row] = Slices.of(start, end - start);
-      } else if (!documents.isNull(row)) {
-        leave.accept(row);
-      }
+      int root = documents.isNull(row) ? JsonTape.ABSENT : tape.read(documents.slice(row));
+      boolean fine = root == JsonTape.ABSENT || (root >= 0 && tape.isAtEnd());
+      values[row] = fine ? root : JsonTape.ODD;
     }
-    return read(documents.bytes, texts, rows, leave);
+    return read(values, rows, leave);
   }
 
-  /** A text of 0 is a value that is missing. */
-  private Column read(byte[] bytes, long[] texts, int rows, IntConsumer leave) {
-    boolean[] nulls = buffer.nulls(rows);
-    for (int row = 0; row < rows; row++) {
-      nulls[row] = texts[row] == 0 || bytes[Slices.start(texts[row])] == 'n';
-    }
-    values.clear();
+  private Column read(int[] values, int rows, IntConsumer leave) {
     if (shape instanceof JsonShape.Scalar) {
-      return scalars(bytes, texts, nulls, rows, leave);
+      return scalars(values, rows, leave);
     }
-    return shape instanceof JsonShape.Struct
-        ? structs(bytes, texts, nulls, rows, leave)
-        : arrays(bytes, texts, nulls, rows, leave);
+    boolean[] nulls = buffer.nulls(rows);
+    char opener = shape instanceof JsonShape.Struct ? '{' : '[';
+    for (int row = 0; row < rows; row++) {
+      boolean fits = values[row] >= 0 && tape.kindOf(values[row]) == opener;
+      if (!fits && values[row] != JsonTape.ABSENT) {
+        leave.accept(row);
+        values[row] = JsonTape.ABSENT;
+      }
+      nulls[row] = !fits;
+    }
+    return shape instanceof JsonShape.Struct struct
+        ? structs(struct.names(), values, nulls, rows, leave)
+        : arrays(values, nulls, rows, leave);
   }
 
-  private Column scalars(byte[] bytes, long[] texts, boolean[] nulls, int rows, IntConsumer leave) {
+  private Column scalars(int[] values, int rows, IntConsumer leave) {
+    scalars.clear();
     for (int row = 0; row < rows; row++) {
-      if (nulls[row]) {
-        values.appendNull();
-      } else if (!appendScalar(bytes, Slices.start(texts[row]), Slices.end(texts[row]))) {
-        values.appendNull();
-        leave.accept(row);
+      if (values[row] < 0 || !appendScalar(values[row])) {
+        scalars.appendNull();
+        if (values[row] != JsonTape.ABSENT) {
+          leave.accept(row);
+        }
       }
     }
-    return values.view();
+    return scalars.view();
   }
 
-  private boolean appendScalar(byte[] bytes, int start, int end) {
-    scanner.start(bytes, start, end);
+  private boolean appendScalar(int value) {
+    byte first = tape.kindOf(value);
+    int start = tape.starts[value];
+    int end = tape.ends[value];
     if (shape.layout() == FieldLayout.BYTES) {
-      return bytes[start] == '"' && scanner.appendString(start, end, values);
+      return first == '"' && printer.appendString(value, scalars);
     } else if (shape.layout() != FieldLayout.BOOLEAN) {
       // The integer -0 is no negative double.
-      return !(end - start == 2 && bytes[start] == '-' && bytes[start + 1] == '0')
-          && number.append(bytes, start, end, values);
-    } else if (bytes[start] == 't' || bytes[start] == 'f') {
-      values.appendWord(bytes[start] == 't' ? 1 : 0);
+      return !(end - start == 2 && first == '-' && tape.text[start + 1] == '0')
+          && number.append(tape.text, start, end, scalars);
+    } else if (first == 't' || first == 'f') {
+      scalars.appendWord(first == 't' ? 1 : 0);
       return true;
     }
     return false;
   }
 
-  private Column structs(byte[] bytes, long[] texts, boolean[] nulls, int rows, IntConsumer leave) {
-    long[][] found = new long[names.length][];
-    for (int i = 0; i < found.length; i++) {
-      found[i] = members[i].values(rows);
-      Arrays.fill(found[i], 0, rows, 0);
+  private Column structs(
+      List<String> names, int[] objects, boolean[] nulls, int rows, IntConsumer leave) {
+    Column[] fields = new Column[names.size()];
+    int[] members = parts.positions(rows);
+    for (int i = 0; i < fields.length; i++) {
+      findMembers(objects, rows, names.get(i).getBytes(StandardCharsets.UTF_8), members);
+      fields[i] = children.get(i).read(members, rows, leave);
     }
-    for (int row = 0; row < rows; row++) {
-      int current = row;
-      if (!nulls[row]
-          && !walk(bytes, texts[row], '{', (name, value) -> keep(found, current, name, value))) {
-        leave.accept(row);
-      }
-    }
-    Column[] fields = new Column[found.length];
-    Arrays.setAll(fields, i -> children.get(i).read(bytes, found[i], rows, leave));
     return packer.structs(
         fields, children.stream().map(child -> child.shape.layout()).toList(), nulls, rows);
   }
 
-  private int keep(long[][] found, int row, long name, int value) {
-    int end = scanner.value(value);
-    for (int i = 0; i < names.length && end != JsonScanner.ODD; i++) {
-      if (Strings.equal(scanner.text, name, names[i], names[i].length)) {
-        if (found[i][row] != 0) {
-          return JsonScanner.ODD;
-        }
-        found[i][row] = Slices.of(value, end - value);
-        break;
-      }
-    }
-    return end;
-  }
-
-  private Column arrays(byte[] bytes, long[] texts, boolean[] nulls, int rows, IntConsumer leave) {
-    int[] starts = buffer.positions(rows + 1);
+  private void findMembers(int[] objects, int rows, byte[] name, int[] members) {
     for (int row = 0; row < rows; row++) {
-      if (!nulls[row] && !walk(bytes, texts[row], '[', (index, value) -> keepElement(value))) {
-        leave.accept(row);
+      members[row] = objects[row] < 0 ? JsonTape.ABSENT : tape.member(objects[row], name);
+    }
+  }
+
+  private Column arrays(int[] arrays, boolean[] nulls, int rows, IntConsumer leave) {
+    int[] starts = buffer.positions(rows + 1);
+    int[] elements = parts.positions(tape.starts.length);
+    int[] owners = roots.positions(tape.starts.length);
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      for (int element = arrays[row] + 1;
+          !nulls[row] && element < tape.nexts[arrays[row]];
+          element = tape.nexts[element]) {
+        owners[count] = row;
+        elements[count++] = tape.kindOf(element) == 'n' ? JsonTape.ABSENT : element;
       }
-      starts[row + 1] = values.rows();
+      starts[row + 1] = count;
     }
-    Lists parts = new Lists(values.view(), starts, nulls, rows);
-    int[] owners = parts.owners(new ColumnBuffer());
     JsonReader child = children.get(0);
-    Column elements =
-        child.read(
-            bytes,
-            parts.elements().values,
-            parts.elementCount(),
-            element -> leave.accept(owners[element]));
-    return packer.arrays(parts.of(elements), child.shape.layout());
-  }
-
-  private int keepElement(int value) {
-    int end = scanner.value(value);
-    if (end != JsonScanner.ODD) {
-      values.appendWord(Slices.of(value, end - value));
-    }
-    return end;
-  }
-
-  private boolean walk(byte[] bytes, long text, char opening, JsonScanner.Visitor visitor) {
-    int start = scanner.start(bytes, Slices.start(text), Slices.end(text));
-    int end = scanner.at(start) == opening ? scanner.members(start, visitor) : JsonScanner.ODD;
-    return end != JsonScanner.ODD && scanner.space(end) == Slices.end(text);
+    Column values = child.read(elements, count, element -> leave.accept(owners[element]));
+    return packer.arrays(new Lists(values, starts, nulls, rows), child.shape.layout());
   }
 }

@@ -52,7 +52,11 @@ public final class AggregateBuffers {
   /** An attribute for each reduction's result. */
   public final List<Attribute> results = new ArrayList<>();
 
-  public AggregateBuffers(List<Expression> keys) {
+  private final boolean inUnsafeRows;
+
+  /** Where Spark keeps its buffers in unsafe rows, each step of a decimal sum has to fit one. */
+  public AggregateBuffers(List<Expression> keys, boolean inUnsafeRows) {
+    this.inUnsafeRows = inUnsafeRows;
     inputs = new ArrayList<>(keys);
   }
 
@@ -189,7 +193,7 @@ public final class AggregateBuffers {
   private Expression reduce(Kind kind, Expression value, DataType type) {
     int column = Inputs.placeAmong(inputs, List.of(value))[0];
     int precision = type instanceof DecimalType decimal ? decimal.precision() : 0;
-    return reduce(new Reduction(kind, column, Layout.typeOf(type), precision), type);
+    return reduce(new Reduction(kind, column, Layout.typeOf(type), precision, inUnsafeRows), type);
   }
 
   private Expression reduce(Reduction reduction, DataType type) {

@@ -74,7 +74,7 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
   protected RDD<Operator> open(BellowsExec node, SparkPlan resolved, int[] wanted) {
     BaseAggregateExec plan = (BaseAggregateExec) resolved;
     List<Expression> keys = Trees.expressions(plan.groupingExpressions());
-    AggregateBuffers buffers = new AggregateBuffers(keys);
+    AggregateBuffers buffers = new AggregateBuffers(keys, plan instanceof HashAggregateExec);
     List<Attribute> reduced = new ArrayList<>();
     Scala.list(plan.groupingExpressions()).forEach(key -> reduced.add(key.toAttribute()));
     HostedFunctions hosted = new HostedFunctions(buffers.inputs);

@@ -81,13 +81,7 @@ record GroupingSets(BellowsExec expand, List<List<Expression>> keys, List<Expres
     }
     List<Reduction> moved =
         plan.reductions().stream()
-            .map(
-                one ->
-                    new Reduction(
-                        one.kind(),
-                        Math.max(0, one.column() - keyCount + columns.size()),
-                        one.type(),
-                        one.precision()))
+            .map(one -> one.reading(Math.max(0, one.column() - keyCount + columns.size())))
             .toList();
     AggregatePlan finest = new AggregatePlan(Layout.typesOf(Layout.dataTypes(columns)), moved);
     RDD<Operator> groups =

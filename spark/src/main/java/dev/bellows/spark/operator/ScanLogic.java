@@ -9,6 +9,7 @@ import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.joinfilter.JoinFilter;
+import dev.bellows.spark.scan.LeanFormat;
 import dev.bellows.spark.scan.ParquetScan;
 import dev.bellows.spark.scan.ScanOwners;
 import dev.bellows.spark.scan.ScanRequest;
@@ -86,16 +87,15 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
                 Placement.of(owner),
                 node.longMetric(OUTPUT_ROWS),
                 node.longMetric(DECLINED));
+    FileSourceScanExec lean = LeanFormat.copyOf(plan);
     RDD<Operator> batches =
         ParquetScan.create(
-            plan, pushed, new ScanRequest(conditions, keyFilters, wanted, dropped), owners);
-    if (node.subqueryExpressions().nonEmpty()) {
-      reportListing(plan);
-    }
+            lean, pushed, new ScanRequest(conditions, keyFilters, wanted, dropped), owners);
+    reportListing(lean);
     return batches;
   }
 
-  /** With subqueries, a copy of the stock node lists the files, and its metrics are not on show. */
+  /** A copy of the stock node lists the files, and its metrics are not on show. */
   private void reportListing(FileSourceScanExec plan) {
     CollectionConverters.asJava(plan.driverMetrics())
         .forEach((name, metric) -> stock().driverMetrics().apply(name).set(metric.value()));

@@ -3,6 +3,7 @@ package dev.bellows.spark.parquet;
 import dev.bellows.spark.interop.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,20 @@ public record SharedConfiguration(Broadcast<String[]> entries) implements Serial
   private static final Map<String[], Configuration> REBUILT =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  /** Most scans have the settings of the one before. */
+  private static final Map<SparkContext, SharedConfiguration> LATEST =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   public static SharedConfiguration of(Configuration configuration, SparkContext context) {
     List<String> entries = new ArrayList<>();
     configuration.forEach(entry -> Collections.addAll(entries, entry.getKey(), entry.getValue()));
-    return new SharedConfiguration(
-        context.broadcast(entries.toArray(String[]::new), Scala.tag(String[].class)));
+    String[] array = entries.toArray(String[]::new);
+    return LATEST.compute(
+        context,
+        (key, latest) ->
+            latest != null && Arrays.equals(latest.entries.value(), array)
+                ? latest
+                : new SharedConfiguration(context.broadcast(array, Scala.tag(String[].class))));
   }
 
   /** Tasks share it, so they must not change it. */

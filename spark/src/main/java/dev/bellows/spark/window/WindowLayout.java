@@ -141,15 +141,16 @@ final class WindowLayout {
     } else if (!AggregateBuffers.isReducible(function)) {
       return decline(call);
     }
-    AggregateBuffers buffers = new AggregateBuffers(List.of());
+    AggregateBuffers buffers = new AggregateBuffers(List.of(), false);
     Expression value = buffers.valueOf(aggregate);
     List<Expression> reduced = new ArrayList<>();
     for (Reduction one : buffers.reductions) {
       int column =
           one.kind() == Reduction.Kind.COUNT_ROWS ? 0 : place(buffers.inputs.get(one.column()));
-      Reduction placed = new Reduction(one.kind(), column, one.type(), one.precision());
       reduced.add(
-          add(new FramedReduction(placed, frame), buffers.results.get(reduced.size()).dataType()));
+          add(
+              new FramedReduction(one.reading(column), frame),
+              buffers.results.get(reduced.size()).dataType()));
     }
     return Trees.substitute(value, buffers.results, reduced);
   }

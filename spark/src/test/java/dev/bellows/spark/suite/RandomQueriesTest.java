@@ -1,7 +1,6 @@
 package dev.bellows.spark.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bellows.spark.Settings;
 import dev.bellows.spark.harness.FinalPlan;
@@ -61,10 +60,10 @@ public class RandomQueriesTest {
     SparkSession session = sessions.get();
     session.conf().set(Settings.ENABLED, true);
     settings.forEach(session.conf()::set);
-    if (catchThrowable(() -> session.sql(query).queryExecution().optimizedPlan()) != null) {
+    Outcome ours = ScriptRun.outcomeIfPlanned(session, query);
+    if (ours == null) {
       return Optional.empty();
     }
-    Outcome ours = Outcome.of(() -> session.sql(query), Map.of());
     session.conf().set(Settings.ENABLED, false);
     try {
       Outcome stock = Outcome.of(() -> session.sql(query), Map.of());

@@ -126,9 +126,13 @@ final class ScriptRun {
     session.conf().set(Settings.ENABLED, true);
   }
 
-  /** Null if it does not get as far as a plan, which Bellows has no part in. */
+  /** Null if it does not get as far as a plan. */
   private Outcome run(String query, boolean enabled) {
     session.conf().set(Settings.ENABLED, enabled);
+    return outcomeIfPlanned(session, query);
+  }
+
+  static Outcome outcomeIfPlanned(SparkSession session, String query) {
     List<Dataset<Row>> planned = new ArrayList<>();
     attempt(() -> planned.add(session.sql(query)));
     return planned.isEmpty() || catchThrowable(planned.get(0).queryExecution()::sparkPlan) != null
