@@ -1,5 +1,6 @@
 package dev.bellows.parquet;
 
+import dev.bellows.kernel.column.Batch;
 import dev.bellows.parquet.encoding.RunLengthDecoder;
 import dev.bellows.parquet.page.DataPage;
 import org.jspecify.annotations.Nullable;
@@ -7,48 +8,46 @@ import org.jspecify.annotations.Nullable;
 /** Which rows of a page are null, and so which stored value belongs to each of the others. */
 final class DefinitionLevels {
   private final RunLengthDecoder levels;
-  private final long[] scratch;
+
+  /** A bit for each row at hand, set unless it is null. */
+  private final long[] present = new long[Batch.MAX_ROWS / Long.SIZE + 2];
+
+  /** How many bits are set in the words before each. */
+  private final int[] ranks = new int[present.length];
+
   private int rowsPassed;
   private int valuesPassed;
 
-  private DefinitionLevels(RunLengthDecoder levels, long[] scratch) {
+  private DefinitionLevels(RunLengthDecoder levels) {
     this.levels = levels;
-    this.scratch = scratch;
   }
 
   /** Returns null if the page plainly has no nulls. */
-  static @Nullable DefinitionLevels of(DataPage page, long[] scratch) {
+  static @Nullable DefinitionLevels of(DataPage page) {
     if (page.levels() == null) {
       return null;
     }
     RunLengthDecoder levels = RunLengthDecoder.ofBits(page.levels());
-    return levels.startsWithRepeats(1, page.rows()) ? null : new DefinitionLevels(levels, scratch);
+    return levels.startsWithRepeats(1, page.rows()) ? null : new DefinitionLevels(levels);
   }
 
   /** Moves forward to a row of the page, and returns how many values are stored before it. */
   int skipTo(int row) {
     while (rowsPassed < row) {
-      int count = Math.min(row - rowsPassed, scratch.length);
-      levels.read(rowsPassed, scratch, 0, count);
-      long values = 0;
-      for (int i = 0; i < count; i++) {
-        values += scratch[i];
-      }
-      pass(count, (int) values);
+      pass(Math.min(row - rowsPassed, Batch.MAX_ROWS));
     }
     return valuesPassed;
   }
 
   /** Marks the nulls among the next {@code to - from} rows, and returns how many are not null. */
   int read(boolean[] nulls, int from, int to) {
-    levels.read(rowsPassed - from, scratch, from, to);
-    int values = 0;
-    for (int i = from; i < to; i++) {
-      int level = (int) scratch[i];
-      nulls[i] = level == 0;
-      values += level;
+    int values = pass(to - from);
+    for (int start = from; start < to; start += Long.SIZE) {
+      long absent = ~present[(start - from) >>> 6] & -1L >>> Math.max(0, start + Long.SIZE - to);
+      for (; absent != 0; absent &= absent - 1) {
+        nulls[start + Long.numberOfTrailingZeros(absent)] = true;
+      }
     }
-    pass(to - from, values);
     return values;
   }
 
@@ -58,28 +57,30 @@ final class DefinitionLevels {
    */
   int select(int[] positions, boolean[] nulls, int[] valueIndexes, int from, int to) {
     int first = positions[from];
-    int span = positions[to - 1] - first + 1;
-    levels.read(rowsPassed, scratch, 0, span);
-    // Each level becomes [values before its row:63][level:1].
-    long values = 0;
-    for (int i = 0; i < span; i++) {
-      long level = scratch[i];
-      scratch[i] = values << 1 | level;
-      values += level;
-    }
+    int firstValue = valuesPassed;
+    pass(positions[to - 1] - first + 1);
     int listed = from;
     for (int i = from; i < to; i++) {
-      int entry = (int) scratch[positions[i] - first];
-      nulls[i] = (entry & 1) == 0;
-      valueIndexes[listed] = valuesPassed + (entry >>> 1);
-      listed += entry & 1;
+      int row = positions[i] - first;
+      // The row's own bit goes to the top, and those of later rows fall off.
+      long upToRow = present[row >>> 6] << ~row;
+      nulls[i] = upToRow >= 0;
+      valueIndexes[listed] = firstValue + ranks[row >>> 6] + Long.bitCount(upToRow) - 1;
+      listed += (int) (upToRow >>> 63);
     }
-    pass(span, (int) values);
     return listed - from;
   }
 
-  private void pass(int rows, int values) {
+  /** Reads the next rows' bits, and returns how many are set. */
+  private int pass(int rows) {
+    levels.readBitmap(rowsPassed, rows, present);
+    int values = 0;
+    for (int word = 0; word <= rows >>> 6; word++) {
+      ranks[word] = values;
+      values += Long.bitCount(present[word]);
+    }
     rowsPassed += rows;
     valuesPassed += values;
+    return values;
   }
 }

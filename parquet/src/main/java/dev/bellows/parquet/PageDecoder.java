@@ -37,7 +37,7 @@ final class PageDecoder {
     this.page = page;
     this.decoders = decoders;
     this.dictionary = holdsIds ? dictionary : null;
-    this.levels = DefinitionLevels.of(page, scratch.words);
+    this.levels = DefinitionLevels.of(page);
     this.valueIndexes = scratch.indexes;
   }
 

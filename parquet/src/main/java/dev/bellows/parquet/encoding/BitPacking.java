@@ -61,7 +61,8 @@ final class BitPacking {
     out[at + 3] = table[(int) (third >>> width) & mask];
   }
 
-  private static long bitsFrom(byte[] bytes, int offset, long bit) {
+  /** At least 57 of them. */
+  static long bitsFrom(byte[] bytes, int offset, long bit) {
     return Memory.readLong(bytes, offset + (int) (bit >>> 3)) >>> ((int) bit & 7);
   }
 }

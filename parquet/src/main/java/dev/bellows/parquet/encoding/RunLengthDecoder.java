@@ -1,6 +1,7 @@
 package dev.bellows.parquet.encoding;
 
 import dev.bellows.parquet.input.Buffers;
+import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class RunLengthDecoder implements ValueDecoder {
   private static final long[] BITS = {0, 1};
   private static final int NOT_PACKED = -1;
   private static final int GROUP = 8;
+  private static final int BITS_AT_ONCE = 56;
 
   private final ByteCursor cursor;
   private final int width;
@@ -69,6 +71,24 @@ public final class RunLengthDecoder implements ValueDecoder {
         unpack(shift - runStart, out, done, end);
       }
       done = end;
+    }
+  }
+
+  /** Gives numbers of one bit as a bitmap, which needs two words to spare. */
+  public void readBitmap(int first, int count, long[] bitmap) {
+    Arrays.fill(bitmap, 0, (count >>> 6) + 2, 0);
+    for (int done = 0; done < count; ) {
+      int index = first + done;
+      seek(index);
+      int length = Math.min(Math.min(count - done, BITS_AT_ONCE), runEnd - index);
+      long bits =
+          packedOffset == NOT_PACKED
+              ? -table[repeated]
+              : BitPacking.bitsFrom(bytes(), packedOffset, index - runStart);
+      bits &= (1L << length) - 1;
+      bitmap[done >>> 6] |= bits << done;
+      bitmap[(done >>> 6) + 1] |= bits >>> 1 >>> ~done;
+      done += length;
     }
   }
 
