@@ -9,6 +9,10 @@
 -- for: kind = INNER | LEFT | LEFT SEMI | LEFT ANTI
 SELECT * FROM (SELECT * FROM items WHERE v < 5) a $kind JOIN facts b ON a.k = b.k
 
+-- two joins each filter a scan that they could have shared
+SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 1
+UNION ALL SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 2
+
 -- the right side filters the left
 -- for: kind = RIGHT | LEFT SEMI
 SELECT * FROM facts a $kind JOIN (SELECT * FROM items WHERE v < 5) b ON a.name = b.name
@@ -69,10 +73,11 @@ SELECT id FROM items WHERE v < 5 AND k NOT IN (SELECT k FROM facts) UNION ALL SE
 -- null-safe keys
 SELECT a.id, b.id FROM facts a JOIN (SELECT nullif(k, k) AS k, id FROM items WHERE id < 5) b ON a.k <=> b.k
 
--- a shuffle that two joins share
+-- a shuffle that three joins share
 -- plan: ReusedExchange
 SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 1
 UNION ALL SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 2
+UNION ALL SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 3
 
 -- a common table joined with itself
 WITH totals AS (SELECT a.k, sum(a.v) AS total FROM facts a JOIN items b ON a.k = b.k WHERE b.v < 9 GROUP BY a.k)

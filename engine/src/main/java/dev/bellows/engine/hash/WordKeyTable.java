@@ -57,6 +57,7 @@ final class WordKeyTable implements KeyTable {
   public void insert(Batch batch, int[] ids) {
     expect(batch);
     Column column = batch.columns[0];
+    touch(column.values, batch.rows);
     if (column.nulls != null) {
       for (int row = 0; row < batch.rows; row++) {
         ids[row] = column.nulls[row] ? insertNull() : insertWord(column.values[row]);
@@ -66,7 +67,6 @@ final class WordKeyTable implements KeyTable {
         ids[row] = insertDirect(column.values[row]);
       }
     } else {
-      touch(column.values, batch.rows);
       for (int row = 0; row < batch.rows; row++) {
         ids[row] = insertHashed(column.values[row]);
       }
@@ -183,6 +183,7 @@ final class WordKeyTable implements KeyTable {
     Column known = keys.view();
     Range old = Range.of(known, size());
     Range range = incoming.union(old);
+    long[] oldSlots = slots;
     direct = new int[0];
     slots = new long[0];
     if (range.spansAtMost(Math.min(MAX_DENSE, ALWAYS_DENSE + DENSE_SLOTS_FOR_A_KEY * needed))) {
@@ -192,6 +193,23 @@ final class WordKeyTable implements KeyTable {
       slots = new long[Math.toIntExact(2L << bits)];
       shift = 64 - bits;
     }
+    if (oldSlots.length > 0) {
+      placeInOrderOfHash(oldSlots);
+    } else {
+      placeInOrderOfId(known);
+    }
+  }
+
+  /** A slot's home is its hash's upper bits, so this fills the new slots from first to last. */
+  private void placeInOrderOfHash(long[] oldSlots) {
+    for (int slot = 0; slot < oldSlots.length; slot += 2) {
+      if (oldSlots[slot + 1] != 0) {
+        place(oldSlots[slot], (int) oldSlots[slot + 1] - 1);
+      }
+    }
+  }
+
+  private void placeInOrderOfId(Column known) {
     for (int id = 0; id < size(); id++) {
       if (id != nullId) {
         place(known.values[id], id);

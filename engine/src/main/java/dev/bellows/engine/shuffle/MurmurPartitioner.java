@@ -11,6 +11,8 @@ import java.util.Arrays;
 public final class MurmurPartitioner implements Partitioner {
 
   private final int count;
+  private final int[] halves = new int[Batch.MAX_ROWS];
+  private final int[] before = new int[Batch.MAX_ROWS];
 
   public MurmurPartitioner(int count) {
     this.count = count;
@@ -20,10 +22,8 @@ public final class MurmurPartitioner implements Partitioner {
   public void assign(Batch keys, int[] partitions) {
     Arrays.fill(partitions, 0, keys.rows, Murmur3.SPARK_SEED);
     for (Column column : keys.columns) {
-      if (column.type == Type.INT64 && column.nulls == null) {
-        for (int row = 0; row < keys.rows; row++) {
-          partitions[row] = Murmur3.ofLong(column.values[row], partitions[row]);
-        }
+      if (column.type == Type.INT64 || column.type == Type.INT32) {
+        addIntegers(column, keys.rows, partitions);
       } else {
         for (int row = 0; row < keys.rows; row++) {
           partitions[row] =
@@ -32,6 +32,33 @@ public final class MurmurPartitioner implements Partitioner {
       }
     }
     reduce(partitions, keys.rows);
+  }
+
+  /** Mixes in a loop over ints alone, which the compiler can vectorise. */
+  private void addIntegers(Column column, int rows, int[] hashes) {
+    if (column.nulls != null) {
+      System.arraycopy(hashes, 0, before, 0, rows);
+    }
+    mixIn(column.values, 0, rows, hashes);
+    if (column.type == Type.INT64) {
+      mixIn(column.values, Integer.SIZE, rows, hashes);
+    }
+    int size = column.type == Type.INT64 ? Long.BYTES : Integer.BYTES;
+    for (int row = 0; row < rows; row++) {
+      hashes[row] = Murmur3.finish(hashes[row], size);
+    }
+    for (int row = 0; column.nulls != null && row < rows; row++) {
+      hashes[row] = column.nulls[row] ? before[row] : hashes[row];
+    }
+  }
+
+  private void mixIn(long[] words, int shift, int rows, int[] hashes) {
+    for (int row = 0; row < rows; row++) {
+      halves[row] = (int) (words[row] >>> shift);
+    }
+    for (int row = 0; row < rows; row++) {
+      hashes[row] = Murmur3.mix(hashes[row], halves[row]);
+    }
   }
 
   private void reduce(int[] hashes, int rows) {

@@ -37,12 +37,12 @@ public final class Murmur3 {
     return finish(hash, Slices.length(slice));
   }
 
-  private static int mix(int hash, int value) {
+  public static int mix(int hash, int value) {
     int scrambled = Integer.rotateLeft(value * 0xcc9e2d51, 15) * 0x1b873593;
     return Integer.rotateLeft(hash ^ scrambled, 13) * 5 + 0xe6546b64;
   }
 
-  private static int finish(int state, int length) {
+  public static int finish(int state, int length) {
     int hash = state ^ length;
     hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
     hash = (hash ^ (hash >>> 13)) * 0xc2b2ae35;

@@ -2,12 +2,11 @@ package dev.bellows.spark.aggregate;
 
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.engine.aggregate.AggregatePlan;
-import dev.bellows.engine.aggregate.PartialAggregate;
-import dev.bellows.engine.compute.ExpandOperator;
+import dev.bellows.engine.aggregate.SetAggregate;
 import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.offload.ComputeStage;
 import dev.bellows.engine.task.Operator;
-import dev.bellows.engine.task.Operators;
+import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.Reduction;
 import dev.bellows.spark.expression.Formulas;
 import dev.bellows.spark.interop.Scala;
@@ -93,25 +92,39 @@ record GroupingSets(BellowsExec expand, List<List<Expression>> keys, List<Expres
                 errors,
                 spilled);
 
-    List<Formula> totals =
-        IntStream.range(0, moved.size())
-            .mapToObj(i -> Formula.column(columns.size() + i, moved.get(i).type()))
-            .toList();
-    List<List<Formula>> sets =
-        keys.stream()
-            .map(set -> Stream.concat(Formulas.of(set, columns).stream(), totals.stream()).toList())
-            .toList();
-    AggregatePlan merging = plan.merging();
+    List<SetAggregate.Step> steps = keys.stream().map(set -> stepOf(set, columns, moved)).toList();
+    List<Type> types = finest.resultTypes();
     SQLMetric repeated = expand.longMetric("numOutputRows");
     return Optional.of(
         Pipeline.map(
             groups,
             spilled,
             (rows, scope) ->
-                errors.apply(
-                    PartialAggregate.create(
-                        Operators.counted(new ExpandOperator(rows, sets, scope), repeated::add),
-                        merging,
-                        scope))));
+                errors.apply(SetAggregate.create(rows, types, steps, repeated::add, scope))));
+  }
+
+  /** Groups by the keys that are not constants, and puts the others in afterwards. */
+  private static SetAggregate.Step stepOf(
+      List<Expression> set, List<Attribute> columns, List<Reduction> reductions) {
+    List<Expression> varying = set.stream().filter(key -> !key.foldable()).toList();
+    List<Attribute> names =
+        varying.stream().map(key -> Trees.newAttribute("key", key.dataType())).toList();
+    List<Expression> outputs =
+        set.stream().map(key -> key.foldable() ? key : names.get(varying.indexOf(key))).toList();
+    return new SetAggregate.Step(
+        withTotals(varying, columns, reductions),
+        varying.containsAll(columns)
+            ? null
+            : new AggregatePlan(Layout.typesOf(Layout.dataTypes(varying)), reductions).merging(),
+        withTotals(outputs, names, reductions));
+  }
+
+  /** The totals follow the columns. */
+  private static List<Formula> withTotals(
+      List<Expression> keys, List<Attribute> columns, List<Reduction> reductions) {
+    Stream<Formula> totals =
+        IntStream.range(0, reductions.size())
+            .mapToObj(i -> Formula.column(columns.size() + i, reductions.get(i).type()));
+    return Stream.concat(Formulas.of(keys, columns).stream(), totals).toList();
   }
 }
