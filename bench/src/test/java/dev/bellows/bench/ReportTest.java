@@ -19,6 +19,38 @@ import org.junit.jupiter.api.Test;
 
 class ReportTest {
   private static final Query QUERY = Query.tpch(1);
+  private static final Setup SETUP =
+      new Setup(
+          new TableFolder(Suite.TPCH, Path.of("data")),
+          List.of(QUERY),
+          2,
+          "local[2]",
+          1024,
+          16,
+          Map.of(),
+          List.of(),
+          Map.of(),
+          Cores.all());
+
+  @Test
+  void theChartsBarsAreInProportionToTheTotals() throws Exception {
+    String svg =
+        new Chart(SETUP, List.of(result(Engine.SPARK, 12, 8), result(Engine.BELLOWS, 3, 1)))
+            .toSvg();
+    assertThat(svg)
+        .containsSubsequence(
+            "spark, cold",
+            "width=\"420\"",
+            ">12.0<",
+            "bellows, cold",
+            "width=\"105\"",
+            ">3.0<",
+            "spark, warm",
+            "width=\"280\"",
+            "bellows, warm",
+            "width=\"35\"",
+            ">1.0<");
+  }
 
   @Test
   void eachPassIsComparedWithTheCometThatWasFasterInIt() {
@@ -75,21 +107,9 @@ class ReportTest {
   }
 
   private static List<String> lines(EngineResult... results) {
-    TableFolder data = new TableFolder(Suite.TPCH, Path.of("data"));
-    Setup setup =
-        new Setup(
-            data,
-            List.of(QUERY),
-            2,
-            "local[2]",
-            1024,
-            16,
-            Map.of(),
-            List.of(),
-            Map.of(),
-            Cores.all());
+
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    new Report(setup, List.of(results)).print(new PrintStream(text, true, UTF_8));
+    new Report(SETUP, List.of(results)).print(new PrintStream(text, true, UTF_8));
     return text.toString(UTF_8).lines().map(line -> line.replaceAll(" +", " ")).toList();
   }
 }

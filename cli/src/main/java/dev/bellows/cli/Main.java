@@ -33,7 +33,10 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
-  @Command(name = "bench", description = "Run a benchmark.", subcommands = GpuCommand.class)
+  @Command(
+      name = "bench",
+      description = "Run a benchmark.",
+      subcommands = {GpuCommand.class, MicroCommand.class})
   static final class Bench {}
 
   public static void main(String[] arguments) {

@@ -1,6 +1,7 @@
 package dev.bellows.cli;
 
 import dev.bellows.bench.Benchmark;
+import dev.bellows.bench.Chart;
 import dev.bellows.bench.Cores;
 import dev.bellows.bench.EmbeddedSpark;
 import dev.bellows.bench.Engine;
@@ -10,10 +11,13 @@ import dev.bellows.bench.Setup;
 import dev.bellows.bench.suite.Suite;
 import dev.bellows.bench.suite.TableFolder;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,6 +40,12 @@ final class SuiteCommand implements Callable<Integer> {
       description =
           "Some of spark, comet, comet-hash, bellows and, for TPC-H, duckdb. Default: all.")
   List<Engine> engines = new ArrayList<>(EnumSet.range(Engine.SPARK, Engine.BELLOWS));
+
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Draw the totals in this SVG file, if every answer matches.")
+  @Nullable Path chart;
 
   @Mixin BenchmarkOptions options = new BenchmarkOptions(DEFAULT_PASSES);
 
@@ -67,6 +77,9 @@ final class SuiteCommand implements Callable<Integer> {
     Benchmark benchmark = new Benchmark(Project.current(), setup, System.err);
     Report report = new Report(setup, benchmark.run(EnumSet.copyOf(engines)));
     report.print(System.out);
+    if (chart != null && report.problems().isEmpty()) {
+      Files.writeString(chart, new Chart(setup, report.results()).toSvg());
+    }
     return report.problems().isEmpty() ? 0 : 1;
   }
 }

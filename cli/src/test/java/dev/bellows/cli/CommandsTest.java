@@ -62,6 +62,15 @@ class CommandsTest {
   }
 
   @Test
+  void aMicroBenchmarkRunsByItsName() throws Exception {
+    Outcome outcome = bellows("bench", "micro", "Decoding.plainNumbers");
+    assertThat(outcome.output())
+        .as(outcome.errors())
+        .containsPattern("plainNumbers +avgt .* ns/op");
+    assertThat(bellows("bench", "micro", "nothing").errors()).contains("No benchmark's name");
+  }
+
+  @Test
   void tablesOfAnotherScaleAreRefused() throws Exception {
     Files.writeString(directory.resolve("scale.txt"), "1\n");
     Outcome outcome = bellows("bench", "tpch", "--scale", "10", "--data", ".");
