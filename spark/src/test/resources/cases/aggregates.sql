@@ -107,6 +107,10 @@ SELECT try_sum(abs(long1 div 2)), sum(months) FROM edges JOIN nested USING (id)
 -- for: member = string1 | long1 | byte1 | boolean1 | date1 | timestamp1 | money1
 SELECT floor(sqrt(id) * 2), collect_set($member) FROM edges GROUP BY 1
 
+-- and so do sets that are merged from several smaller ones
+-- plan: BellowsHashAggregate
+SELECT floor(sqrt(id)), collect_set(id * 37), collect_set('n' || id), count(DISTINCT id % 7) FROM edges GROUP BY 1
+
 -- approximate percentiles
 -- plan: BellowsHashAggregate
 SELECT hot % 2, percentile_approx(k, array(0, 0.1, 0.5, 0.999)), percentile_approx(amount, 0.3, 50), percentile_approx(v / 7, 0.9) FILTER (WHERE v > 3) FROM large GROUP BY 1

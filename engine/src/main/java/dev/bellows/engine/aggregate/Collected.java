@@ -10,6 +10,7 @@ import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.kernel.nested.Lists;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.kernel.nested.Unpacker;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,9 @@ public record Collected(
     private final Unpacker unpacker = new Unpacker();
     private final ColumnBuffer buffer = new ColumnBuffer();
 
+    /** For each group, the size of the largest array merged into it. */
+    private int[] largest = {};
+
     Values(Collected plan, TaskScope scope) {
       this.plan = plan;
       this.scope = scope;
@@ -64,6 +68,7 @@ public record Collected(
         return;
       }
       Lists lists = unpacker.lists(input, batch.rows, plan.layout);
+      noteSizes(lists.starts(), groups, batch.rows, groupCount);
       int[] owners = lists.owners(buffer);
       for (int i = 0; i < lists.elementCount(); i++) {
         owners[i] = groups[owners[i]];
@@ -71,12 +76,21 @@ public record Collected(
       members.add(lists.elements(), lists.elementCount(), owners, null);
     }
 
-    @Override
-    public long retainedBytes() {
-      return members.retainedBytes();
+    private void noteSizes(int[] starts, int[] groups, int rows, int groupCount) {
+      if (largest.length < groupCount) {
+        largest = Arrays.copyOf(largest, 2 * groupCount);
+      }
+      for (int row = 0; row < rows; row++) {
+        largest[groups[row]] = Math.max(largest[groups[row]], starts[row + 1] - starts[row]);
+      }
     }
 
-    /** The host reads a buffer into a new set, to which it adds no repeats. */
+    @Override
+    public long retainedBytes() {
+      return members.retainedBytes() + 4L * largest.length;
+    }
+
+    /** The host reads a buffer into a new set, so its order does not show. */
     @Override
     public Column[] buffers(int groupCount) {
       return arrays(groupCount, false);
@@ -87,12 +101,12 @@ public record Collected(
       return arrays(groupCount, plan.givesValue);
     }
 
-    private Column[] arrays(int groupCount, boolean repeatsCount) {
+    private Column[] arrays(int groupCount, boolean showsOrder) {
       int[] starts = members.starts(groupCount);
       int[] order =
-          plan.setOrder == null
-              ? members.byGroup(starts)
-              : inSetOrder(plan.setOrder, starts, repeatsCount);
+          plan.setOrder != null && showsOrder
+              ? inSetOrder(plan.setOrder, starts)
+              : members.byGroup(starts);
       Column values = new ColumnBuffer().gather(members.pairs().columns[1], order, order.length);
       return new Column[] {
         new Packer(Integer.MAX_VALUE)
@@ -100,16 +114,13 @@ public record Collected(
       };
     }
 
-    private int[] inSetOrder(SetOrder order, int[] starts, boolean repeatsCount) {
+    private int[] inSetOrder(SetOrder order, int[] starts) {
       Batch pairs = members.pairs();
       long[] words = new long[pairs.rows];
       for (int i = 0; i < words.length; i++) {
         int group = (int) pairs.columns[0].values[i];
-        int attempts =
-            starts[group + 1]
-                - starts[group]
-                + (repeatsCount && members.endsInRepeat(group) ? 1 : 0);
-        words[i] = order.wordOf(pairs.columns[1], i, attempts);
+        int room = plan.merges ? largest[group] : starts[group + 1] - starts[group];
+        words[i] = order.wordOf(pairs.columns[1], i, room);
       }
       Column[] keys = {pairs.columns[0], Column.ofNumbers(Type.INT64, words, null)};
       return TableSorter.sort(new Batch(keys, pairs.rows), Members.BY_BOTH, scope::checkCancelled);

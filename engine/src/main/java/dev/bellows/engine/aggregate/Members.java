@@ -28,9 +28,6 @@ final class Members {
   /** How often each distinct pair was added. */
   long[] counts = {};
 
-  /** For each group, whether its last value was one that it had. */
-  private boolean[] repeated = {};
-
   private @Nullable Batch finished;
 
   Members(Type type, boolean keepsRepeats) {
@@ -67,17 +64,9 @@ final class Members {
       counts = Arrays.copyOf(counts, Math.max(table.size(), 2 * counts.length));
     }
     for (int i = 0; i < pairs.rows; i++) {
-      int group = (int) owners[i];
-      if (group >= repeated.length) {
-        repeated = Arrays.copyOf(repeated, 2 * group + 1);
-      }
-      repeated[group] = counts[ids[i]] != 0;
+
       counts[ids[i]] += weights == null ? 1 : weights[positions[i]];
     }
-  }
-
-  boolean endsInRepeat(int group) {
-    return repeated[group];
   }
 
   int size() {

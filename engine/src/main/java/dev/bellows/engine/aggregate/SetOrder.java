@@ -4,8 +4,8 @@ import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.function.Murmur3;
 
 /**
- * The order in which the host's hash set gives its members: by bucket, and there by hash. It has 16
- * buckets at first, and doubles them on any attempt to add that might fill three quarters.
+ * The order in which the host's hash set gives its members: by bucket, and there by hash. It has at
+ * least 16 buckets, and a merge grows them to fit the incoming set alone.
  */
 public enum SetOrder {
   BOOLEANS,
@@ -15,12 +15,12 @@ public enum SetOrder {
   /**
    * A word by which a member sorts within its set.
    *
-   * @param attempts the set's size, and one more if the last attempt to add to it was a repeat
+   * @param room how many members must fill under three quarters of the buckets
    */
-  long wordOf(Column members, int row, int attempts) {
+  long wordOf(Column members, int row, int room) {
     int hash = hashOf(members, row);
     int spread = hash ^ hash >>> 16;
-    long buckets = Math.max(16, 2 * Long.highestOneBit(4L * attempts / 3));
+    long buckets = Math.max(16, 2 * Long.highestOneBit(4L * room / 3));
     return (spread & (buckets - 1)) << 32 | ((long) spread - Integer.MIN_VALUE);
   }
 

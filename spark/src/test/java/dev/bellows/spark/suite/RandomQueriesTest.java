@@ -21,6 +21,9 @@ import org.junit.jupiter.api.Test;
 /** {@code -Dbellows.seeds=FROM-TO} runs other queries than the first few. */
 @UsesSharedSpark
 public class RandomQueriesTest {
+  private static final Pattern OVERFLOW =
+      Pattern.compile("ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE.*");
+
   private final AtomicInteger accelerated = new AtomicInteger();
   private final ThreadLocal<SparkSession> sessions =
       ThreadLocal.withInitial(RandomQueriesTest::newSession);
@@ -67,12 +70,7 @@ public class RandomQueriesTest {
     session.conf().set(Settings.ENABLED, false);
     try {
       Outcome stock = Outcome.of(() -> session.sql(query), Map.of());
-      // Two scans run side by side, so which of their errors comes first is open.
-      boolean race =
-          ours.condition() != null
-              && stock.condition() != null
-              && query.indexOf("FROM sample") != query.lastIndexOf("FROM sample");
-      if (!race) {
+      if (!errorsRace(query, ours.condition(), stock.condition())) {
         ours.assertSameResult(stock);
       }
     } catch (AssertionError e) {
@@ -87,6 +85,17 @@ public class RandomQueriesTest {
       accelerated.incrementAndGet();
     }
     return Optional.empty();
+  }
+
+  /** Which error comes first is open between two scans, and between two groups that overflow. */
+  private static boolean errorsRace(String query, String ours, String stock) {
+    if (ours == null || stock == null) {
+      return false;
+    }
+    return query.indexOf("FROM sample") != query.lastIndexOf("FROM sample")
+        || (query.contains("GROUP BY")
+            && OVERFLOW.matcher(ours).matches()
+            && OVERFLOW.matcher(stock).matches());
   }
 
   private static SparkSession newSession() {
