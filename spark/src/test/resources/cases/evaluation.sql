@@ -65,6 +65,13 @@ SELECT a.id FROM facts a JOIN items b ON a.k = b.k AND a.v <> b.v AND 10 / (a.v 
 -- for: query = 1 / divisor FROM numbers | id FROM numbers WHERE 1 / divisor > 9 | 1 / divisor FROM numbers LIMIT 5001 | count(1 / divisor) FROM numbers | id FROM numbers ORDER BY 1 / divisor | id FROM numbers WHERE 1 / divisor > 0 AND part % 2 = 1 | a.id FROM facts a JOIN items b ON a.k = b.k AND 10 / (a.v - b.v) > 1
 SELECT $query
 
+-- a row that a broadcast join drops, where Spark generates no code
+-- fails: DIVIDE_BY_ZERO
+-- set: spark.sql.adaptive.enabled = false
+-- for: bound = 3 | 0
+SELECT /*+ BROADCAST(b) */ ratio FROM (SELECT id, transform(array(divisor), x -> 1 / x) AS ratio FROM numbers) a
+JOIN (SELECT id % 9 AS id FROM items WHERE id < $bound) b ON a.id = b.id
+
 -- integer overflow
 -- fails: ARITHMETIC_OVERFLOW
 SELECT long1 * long2 FROM edges

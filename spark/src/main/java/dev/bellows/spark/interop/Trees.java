@@ -4,16 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LeafExpression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -47,6 +51,17 @@ public final class Trees {
   /** Whether one of the node's own expressions has such a part. */
   public static boolean anyExpression(SparkPlan node, Predicate<Expression> test) {
     return node.expressions().exists(root -> anyMatch(root, test));
+  }
+
+  /**
+   * Whether Spark's generated code holds the node, and so computes a column only when it is read.
+   */
+  public static boolean isGenerated(SparkPlan node) {
+    return node.conf().wholeStageEnabled()
+        && !anyExpression(
+            node, part -> part instanceof CodegenFallback && !(part instanceof LeafExpression))
+        && Stream.concat(Stream.of(node), children(node).stream())
+            .noneMatch(plan -> WholeStageCodegenExec.isTooManyFields(node.conf(), plan.schema()));
   }
 
   /** Replaces, from the top down, each part for which {@code replacement} is not null. */

@@ -30,7 +30,9 @@ final class LateProjection {
   private static SparkPlan postpone(BroadcastHashJoinExec join) {
     int streamed = BroadcastJoinLogic.buildsLeft(join) ? 1 : 0;
     if (!(join.children().apply(streamed) instanceof ProjectExec project)
-        || !isDeterministic(project)) {
+        || !isDeterministic(project)
+        || !Trees.isGenerated(project)
+        || !Trees.isGenerated(join)) {
       return join;
     }
     List<NamedExpression> early = new ArrayList<>();
