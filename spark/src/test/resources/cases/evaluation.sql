@@ -72,6 +72,10 @@ SELECT $query
 SELECT /*+ BROADCAST(b) */ ratio FROM (SELECT id, transform(array(divisor), x -> 1 / x) AS ratio FROM numbers) a
 JOIN (SELECT id % 9 AS id FROM items WHERE id < $bound) b ON a.id = b.id
 
+-- a condition after a null one, where Spark generates no code
+-- fails: DIVIDE_BY_ZERO
+SELECT id FROM numbers WHERE try_divide(1, divisor) > 0 AND exists(array(divisor), x -> 1 / x > 0)
+
 -- integer overflow
 -- fails: ARITHMETIC_OVERFLOW
 SELECT long1 * long2 FROM edges

@@ -58,6 +58,7 @@ class PythonFunctionsTest {
                 "spark.ui.enabled=false",
                 "job.py")
             .directory(folder.toFile());
+    submit.environment().remove("SPARK_HOME");
     submit.environment().put("PYSPARK_PYTHON", home + "/bin/python");
     Outcome outcome = Outcome.of(submit);
     assertThat(outcome.output())

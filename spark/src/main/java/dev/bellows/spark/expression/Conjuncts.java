@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.execution.FilterExec;
 
 /** Splits a condition into tests, in an order that raises just the errors that Spark's would. */
 public final class Conjuncts {
@@ -35,8 +36,14 @@ public final class Conjuncts {
     return parts;
   }
 
-  /** Spark's filter checks a column for null just before its first use, or else at the end. */
-  public static List<Formula> ofFilter(Expression condition, List<Attribute> input) {
+  public static List<Formula> ofFilter(FilterExec filter, List<Attribute> input) {
+    return Trees.isGenerated(filter)
+        ? ofGenerated(filter.condition(), input)
+        : ofWhole(filter.condition(), input);
+  }
+
+  /** Generated code checks a column for null just before its first use, or else at the end. */
+  private static List<Formula> ofGenerated(Expression condition, List<Attribute> input) {
     List<Expression> nullChecks = new ArrayList<>();
     List<Expression> others = new ArrayList<>();
     for (Expression part : split(condition)) {
@@ -59,8 +66,8 @@ public final class Conjuncts {
     return compile(ordered, input);
   }
 
-  /** A join's condition is one expression, which goes on past a null where a filter would stop. */
-  public static List<Formula> ofJoin(Expression condition, List<Attribute> input) {
+  /** A condition that is one expression, as a join's is, goes on past a null. */
+  public static List<Formula> ofWhole(Expression condition, List<Attribute> input) {
     List<Formula> parts = compile(split(condition), input);
     return parts.stream().allMatch(Formula::pure) ? parts : List.of(Formulas.of(condition, input));
   }

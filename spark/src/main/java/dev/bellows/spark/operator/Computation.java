@@ -14,6 +14,7 @@ import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class Computation {
   private final Placement placement;
   private final SparkPlan child;
   private final List<Attribute> attributes;
-  private @Nullable Expression condition;
+  private @Nullable FilterExec filter;
 
   /** {@code attributes} name the child's columns. */
   private Computation(Placement placement, SparkPlan child, List<Attribute> attributes) {
@@ -47,13 +48,13 @@ public final class Computation {
     return new Computation(Placement.unmetered(owner), child, Trees.output(child));
   }
 
-  Computation where(Expression test) {
-    condition = test;
+  Computation where(FilterExec test) {
+    filter = test;
     return this;
   }
 
   public RDD<Operator> project(List<? extends Expression> outputs) {
-    if (condition == null && areDistinctColumns(outputs)) {
+    if (filter == null && areDistinctColumns(outputs)) {
       return Inputs.batches(child, outputs.stream().mapToInt(this::ordinalOf).toArray());
     }
     return run(outputs, null, false, ComputeStage.Errors.NONE, null);
@@ -66,12 +67,12 @@ public final class Computation {
       ComputeStage.Errors errors,
       @Nullable SQLMetric spilled) {
     List<Expression> used = new ArrayList<>(outputs);
-    if (condition != null) {
-      used.add(condition);
+    if (filter != null) {
+      used.add(filter.condition());
     }
     int[] wanted = Inputs.referenced(attributes, used);
     List<Attribute> input = Trees.pick(attributes, wanted);
-    List<Formula> conditions = condition == null ? List.of() : Conjuncts.ofFilter(condition, input);
+    List<Formula> conditions = filter == null ? List.of() : Conjuncts.ofFilter(filter, input);
     ComputeStage.Plan plan =
         new ComputeStage.Plan(
             wanted.length, conditions, Formulas.of(outputs, input), aggregate, partial, errors);

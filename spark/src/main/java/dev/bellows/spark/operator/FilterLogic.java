@@ -21,10 +21,10 @@ public final class FilterLogic extends OperatorLogic<FilterExec> {
     if (child instanceof BellowsExec scan
         && scan.logic() instanceof ScanLogic logic
         && plan.condition().deterministic()) {
-      return logic.filtered(scan, node, plan.condition(), wanted);
+      return logic.filtered(scan, node, plan, wanted);
     }
     return Computation.of(node, Trees.output(child))
-        .where(plan.condition())
+        .where(plan)
         .project(Trees.pick(Trees.output(child), wanted));
   }
 }

@@ -62,7 +62,7 @@ public record JoinLayout(List<Expression> left, List<Expression> right, JoinPlan
         .forEach(column -> joined.add(Trees.nameOf(column)));
     List<Formula> conditions =
         Scala.optional(join.condition())
-            .map(test -> Conjuncts.ofJoin(test, joined))
+            .map(test -> Conjuncts.ofWhole(test, joined))
             .orElse(List.of());
     if (join.joinType() instanceof ExistenceJoin existence) {
       joined.add(existence.exists());

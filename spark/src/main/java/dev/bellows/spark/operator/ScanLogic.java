@@ -22,8 +22,8 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
@@ -53,8 +53,8 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
     return read(node, plan, List.of(), wanted, null);
   }
 
-  RDD<Operator> filtered(BellowsExec node, SparkPlan filter, Expression condition, int[] wanted) {
-    List<Formula> conditions = Conjuncts.ofFilter(condition, Trees.output(node));
+  RDD<Operator> filtered(BellowsExec node, SparkPlan filter, FilterExec test, int[] wanted) {
+    List<Formula> conditions = Conjuncts.ofFilter(test, Trees.output(node));
     return node.whenReady(() -> read(node, resolve(node), conditions, wanted, filter));
   }
 
