@@ -125,3 +125,9 @@ SELECT $keys, count(*) FROM large GROUP BY ALL
 -- plan: BellowsHashAggregate
 -- for: other = count(*) | min(string(id)) | collect_list(id)
 SELECT part, sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), $other FROM numbers WHERE id < 300 GROUP BY 1
+
+-- and with no keys, where Spark generates no code
+-- set: spark.sql.ansi.enabled = false
+-- plan: BellowsScan HashAggregate
+SELECT sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), sum(aggregate(array(id), 0L, (total, x) -> total + x))
+FROM numbers WHERE id BETWEEN 198 AND 201

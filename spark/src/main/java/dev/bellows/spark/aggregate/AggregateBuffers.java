@@ -80,6 +80,13 @@ public final class AggregateBuffers {
         && !hasRoomForSum(decimal);
   }
 
+  /** Outside generated code, Spark fails such a sum as soon as its running total does not fit. */
+  static boolean mayOverflowOnItsWay(AggregateFunction function) {
+    return function instanceof Sum sum
+        && sum.child().dataType() instanceof DecimalType decimal
+        && !hasRoomForSum(decimal);
+  }
+
   /** The function's final value, over {@link #results}. */
   public Expression valueOf(AggregateExpression aggregate) {
     DeclarativeAggregate function = (DeclarativeAggregate) aggregate.aggregateFunction();

@@ -49,10 +49,13 @@ public final class AggregateLogic extends OperatorLogic<SparkPlan> {
     }
     // With no keys to hash, Spark's generated loop is faster than its functions are in ours.
     boolean generated = plan instanceof HashAggregateExec hash && hash.supportCodegen();
+    boolean checksEachStep = plan instanceof HashAggregateExec hash && !Trees.isGenerated(hash);
     return Scala.list(plan.aggregateExpressions()).stream()
         .filter(
             one ->
                 AggregateBuffers.mayOutgrowItsBuffer(one.aggregateFunction())
+                    || (checksEachStep
+                        && AggregateBuffers.mayOverflowOnItsWay(one.aggregateFunction()))
                     || (generated && HostedFunctions.updatesThroughSpark(one)))
         .map(one -> "the aggregate " + one + " is not ours without keys")
         .findFirst();
