@@ -64,7 +64,7 @@ class PythonFunctionsTest {
     assertThat(outcome.output())
         .as(outcome.errors())
         .contains(
-            "rows 18 same True",
+            "rows 7 same True",
             "BatchEvalPython",
             "ArrowEvalPython",
             "BellowsScan",
