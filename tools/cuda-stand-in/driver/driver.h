@@ -23,7 +23,7 @@ struct Random {
   template <class List>
   void shuffle(List& list) {
     for (size_t left = list.size(); left > 1; left--) {
-      std::swap(list[left - 1], list[next() % left]);
+      std::swap(list[left - 1], list[(next() >> 32) * left >> 32]);
     }
   }
 };

@@ -77,7 +77,8 @@ void addFiber() {
   mprotect(stack, GUARD_BYTES, PROT_NONE);
   ucontext_t start;
   getcontext(&start);
-  start.uc_stack = {stack, 0, STACK_BYTES};
+  // Stacks that all ended alike would compete for the same few lines of the cache.
+  start.uc_stack = {stack, 0, STACK_BYTES - self->fibers.size() % 64 * 64};
   start.uc_link = nullptr;
   makecontext(&start, fiberMain, 0);
   self->fibers.push_back(self->running = new Fiber);

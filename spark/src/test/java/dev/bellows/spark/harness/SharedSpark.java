@@ -40,6 +40,8 @@ public final class SharedSpark {
             .config("spark.plugins", BellowsPlugin.class.getName())
             .config(Settings.DEVICE, "cpu")
             .config("spark.ui.enabled", false)
+            // Or each new session would compile all of Spark's generated code again.
+            .config("spark.sql.artifact.isolation.enabled", false)
             .config("spark.unsafe.exceptionOnMemoryLeak", true)
             .config("spark.sql.shuffle.partitions", 3)
             .config("spark.sql.session.timeZone", "UTC")
