@@ -53,9 +53,9 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
     return read(node, plan, List.of(), wanted, null);
   }
 
-  RDD<Operator> filtered(BellowsExec node, SparkPlan filter, FilterExec test, int[] wanted) {
-    List<Formula> conditions = Conjuncts.ofFilter(test, Trees.output(node));
-    return node.whenReady(() -> read(node, resolve(node), conditions, wanted, filter));
+  RDD<Operator> filtered(BellowsExec node, SparkPlan owner, FilterExec filter, int[] wanted) {
+    List<Formula> conditions = Conjuncts.ofFilter(filter, Trees.output(node));
+    return node.whenReady(() -> read(node, resolve(node), conditions, wanted, owner));
   }
 
   private RDD<Operator> read(
