@@ -62,16 +62,17 @@ DEVICE u32 lengthOf(Value text) { return (u32)text.word; }
 
 DEVICE const u8* bytesOf(Value text) { return (const u8*)text.bytes.data + (text.word >> 32); }
 
+DEVICE i8 isNullAt(const u8* nulls, i64 row) { return nulls ? nulls[row] : 0; }
+
 // Completes a row's word. Where the type is a constant, the other types' tests compile away.
-DEVICE Value valueOf(const Column& column, Type type, i64 row, i64 word) {
-  if (column.nulls && column.nulls[row]) return {0, 0, true, column.bytes};
-  if (type == BYTES && column.dictionary) word = column.dictionary[word];
+DEVICE Value valueOf(const Column& column, Type type, i64 row, i64 word, i8 isNull) {
+  if (type == BYTES && column.dictionary && !isNull) word = column.dictionary[word];
   i64 high = type == WIDE_DECIMAL && column.high ? column.high[row] : word >> 63;
-  return {word, high, false, column.bytes};
+  return {word, high, isNull, column.bytes};
 }
 
 DEVICE Value load(const Column& column, i64 row) {
-  return valueOf(column, column.type, row, column.values[row]);
+  return valueOf(column, column.type, row, column.values[row], isNullAt(column.nulls, row));
 }
 
 DEVICE void store(const Target& target, i64 row, Value value) {

@@ -21,11 +21,12 @@ struct PlacedRow {
   u32 digits[PLACE_COUNT];
 };
 
-DEVICE PlacedRow fetchPlaced(const Arguments& arguments, i64 index) {
+DEVICE PlacedRow fetchPlaced(const Arguments& arguments, u32 index) {
   PlacedRow placed = {fetch(arguments.batch, index)};
 #pragma unroll
   for (int i = 0; i < PLACE_COUNT; i++) {
-    if (arguments.places[i].values) placed.digits[i] = arguments.places[i].values[index];
+    Place place = arguments.places[i];
+    if (place.values) placed.digits[i] = place.values[index];
   }
   return placed;
 }
@@ -36,7 +37,7 @@ DEVICE u32 groupOf(const Arguments& arguments, const PlacedRow& placed) {
   for (int i = 0; i < PLACE_COUNT; i++) {
     Place place = arguments.places[i];
     if (!place.values) break;
-    bool isNull = place.nulls && place.nulls[placed.row.index];
+    bool isNull = isNullAt(place.nulls, placed.row.index);
     group = group * (u32)place.size + (isNull ? (u32)place.size - 1 : placed.digits[i]);
   }
   return group;
@@ -49,7 +50,7 @@ struct Inputs {
 };
 
 DEVICE void addRow(const Batch& batch, State state, const Inputs& inputs, i64 row) {
-  if (atomicAdd(&state[0], 1ull) == 0) state[1] = row;
+  if (countRows(state[0], 1) == 0) state[1] = row;
 #define ADD(target, word, expression, ...) \
   __VA_ARGS__::add(batch, state.from(word), inputs.value##target, row);
   REDUCTIONS(ADD)
@@ -57,7 +58,7 @@ DEVICE void addRow(const Batch& batch, State state, const Inputs& inputs, i64 ro
 
 DEVICE void mergeState(const Batch& batch, State state, State other) {
   if (other[0] == 0) return;
-  if (atomicAdd(&state[0], other[0]) == 0) state[1] = other[1];
+  if (countRows(state[0], other[0]) == 0) state[1] = other[1];
 #define MERGE(target, word, expression, ...) \
   __VA_ARGS__::merge(batch, state.from(word), other.from(word));
   REDUCTIONS(MERGE)
@@ -74,13 +75,13 @@ extern "C" __global__ void reduce_rows(Arguments arguments, i64 filters, i64 gro
   __syncthreads();
 
   // The next row is on its way while this one is worked on.
-  i64 index = (i64)blockIdx.x * BLOCK_SIZE + threadIdx.x, step = (i64)gridDim.x * BLOCK_SIZE;
+  u32 index = blockIdx.x * BLOCK_SIZE + threadIdx.x, rows = batch.rows;
   PlacedRow next = {};
-  if (index < batch.rows) next = fetchPlaced(arguments, index);
-  while (index < batch.rows) {
+  if (index < rows) next = fetchPlaced(arguments, index);
+  while (index < rows) {
     PlacedRow placed = next;
-    index += step;
-    if (index < batch.rows) next = fetchPlaced(arguments, index);
+    index += gridDim.x * BLOCK_SIZE;
+    if (index < rows) next = fetchPlaced(arguments, index);
     if (filters && !passes(batch, placed.row)) continue;
 #define COMPUTE(target, word, expression, ...) expression(batch, placed.row),
     Inputs inputs = {REDUCTIONS(COMPUTE)};
@@ -116,5 +117,5 @@ extern "C" __global__ void finish_groups(Batch batch, i64 groups, u64* states, i
   store(targets[target], i, __VA_ARGS__::result(batch, state.from(word), state[0]));
     REDUCTIONS(FINISH)
   }
-  addTo(*found, rows);
+  if (rows) atomicAdd(found, rows);
 }

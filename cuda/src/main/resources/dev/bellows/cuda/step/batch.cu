@@ -11,21 +11,25 @@ struct Batch {
 
 // A row's words are fetched together, so that the loads overlap. Unused ones compile away.
 struct Row {
-  i64 index;
+  u32 index;
   i64 words[COLUMN_COUNT];
+  i8 nulls[COLUMN_COUNT];
 };
 
-DEVICE Row fetch(const Batch& batch, i64 index) {
+DEVICE Row fetch(const Batch& batch, u32 index) {
   Row row;
   row.index = index;
 #pragma unroll
-  for (int i = 0; i < INPUT_COUNT; i++) row.words[i] = batch.columns[i].values[index];
+  for (int i = 0; i < INPUT_COUNT; i++) {
+    row.words[i] = batch.columns[i].values[index];
+    row.nulls[i] = isNullAt(batch.columns[i].nulls, index);
+  }
   return row;
 }
 
 template <int column, Type type>
 DEVICE Value input(const Batch& batch, const Row& row) {
-  return valueOf(batch.columns[column], type, row.index, row.words[column]);
+  return valueOf(batch.columns[column], type, row.index, row.words[column], row.nulls[column]);
 }
 
 // A program takes one word, and stops at Expression.UNFINISHED in place of a wider decimal.
@@ -52,7 +56,8 @@ DEVICE Value evaluate(const Batch& batch, Array pool, Array sliced, Values... in
   i64 word;
   i8 isNull;
   if (program(0, 1, {&word, 1}, {&isNull, 1}, {constants}, pool, {values}, {nulls}, {bytes})) {
-    return giveUp(batch);
+    word = giveUp(batch).word;
+    isNull = true;
   }
   return {word, word >> 63, isNull, sliced};
 }

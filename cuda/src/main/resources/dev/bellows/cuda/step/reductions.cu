@@ -16,9 +16,24 @@ DEVICE int carryBits(u64 count) { return count <= 1 ? 0 : 64 - __clzll(count - 1
 
 DEVICE Value unused(const Batch&, const Row&) { return number(0); }
 
-DEVICE void addTo(u64& word, u64 amount) {
-  if (amount) atomicAdd(&word, amount);
+// Shared memory adds only 32 bits at once: a wider atomic is a loop that other warps make retry.
+DEVICE u32* halvesOf(u64& word) { return (u32*)&word; }
+
+// Adds to a number of this many halves, for as long as there is anything left to carry.
+template <int HALVES>
+DEVICE void addTo(State state, u64 low, u64 high = 0) {
+#pragma unroll
+  for (int half = 0; half < HALVES; half++) {
+    u32 part = low;
+    u32 carry = atomicAdd(halvesOf(state[half / 2]) + half % 2, part) + part < part;
+    low = (low >> 32 | high << 32) + carry;
+    high = ((i64)high >> 32) + (u64)(low < carry);
+    if (!(low | high)) return;
+  }
 }
+
+// A batch's rows fit one half. Returns how many there were before.
+DEVICE u32 countRows(u64& word, u32 rows) { return atomicAdd(halvesOf(word), rows); }
 
 // Every group counts its rows anyway. No state.
 struct RowCount {
@@ -31,9 +46,12 @@ struct RowCount {
 template <bool OF_NULLS>
 struct WrappingSum {
   DEVICE static void add(const Batch&, State state, Value value, i64) {
-    addTo(state[0], OF_NULLS ? value.isNull : value.word);
+    if (!OF_NULLS) addTo<2>(state, value.word, value.word >> 63);
+    if (OF_NULLS && value.isNull) countRows(state[0], 1);
   }
-  DEVICE static void merge(const Batch&, State state, State other) { addTo(state[0], other[0]); }
+  DEVICE static void merge(const Batch&, State state, State other) {
+    if (other[0]) addTo<2>(state, other[0]);
+  }
   DEVICE static Value result(const Batch&, State state, u64) { return number(state[0]); }
 };
 
@@ -42,17 +60,14 @@ struct WrappingSum {
 template <int LIMIT, bool NULL_SPREADS>
 struct BoundedSum {
   static const int SAW_NULL = 256;
-  DEVICE static void addWords(State state, u64 low, u64 high) {
-    addTo(state[1], high + (atomicAdd(&state[0], low) + low < low));
-  }
   DEVICE static void add(const Batch& batch, State state, Value value, i64) {
-    addWords(state, value.word, value.high);
+    addTo<4>(state, value.word, value.high);
     bool harmless = LIMIT >= 96 ? !isWide(value) : bitLength(value) + carryBits(batch.rows) <= LIMIT;
     if (!harmless) raiseTo(state[2], bitLength(value));
     if (NULL_SPREADS && value.isNull) raiseTo(state[2], SAW_NULL);
   }
   DEVICE static void merge(const Batch&, State state, State other) {
-    addWords(state, other[0], other[1]);
+    addTo<4>(state, other[0], other[1]);
     raiseTo(state[2], other[2]);
   }
   DEVICE static Value result(const Batch& batch, State state, u64 rows) {
