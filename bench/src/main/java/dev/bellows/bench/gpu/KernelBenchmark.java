@@ -9,6 +9,8 @@ import dev.bellows.cuda.work.DeviceColumn;
 import dev.bellows.cuda.work.Job;
 import dev.bellows.kernel.device.Rates;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -16,7 +18,11 @@ import java.util.Locale;
  * Times each family of kernels on this host's card. It needs the plugin's jar on its class path.
  */
 public final class KernelBenchmark {
-  private static final int TRIALS = 5;
+  private static final int FEWEST_TRIALS = 5;
+
+  /** Lets the JVM compile the code that launches the kernels. */
+  private static final Duration LEAST_TIME = Duration.ofSeconds(1);
+
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private KernelBenchmark() {}
@@ -44,24 +50,39 @@ public final class KernelBenchmark {
     table.print(System.out);
   }
 
-  /** The input is put on the card first, and the best of some runs counts. */
+  /**
+   * The input is put on the card first. A run lasts from its first launch until its result is read.
+   */
   private static List<String> time(Family family, Job job, Rates rates) {
     Family.Trial trial = family.prepare().apply(new CudaWork(job));
-    double best = Double.MAX_VALUE;
-    for (int i = 0; i < TRIALS; i++) {
-      job.keepOnly(DeviceColumn.buffersOf(trial.input()));
-      job.queue().synchronize();
-      long start = System.nanoTime();
-      trial.run().run();
-      job.queue().synchronize();
-      best = Math.min(best, (double) (System.nanoTime() - start));
-    }
-    double rate = trial.bytes() / best;
+    double nanos = medianNanos(trial, job);
+    double rate = trial.bytes() / nanos;
     return List.of(
         family.name(),
-        String.format(Locale.ROOT, "%.2f", best / 1e6),
-        String.format(Locale.ROOT, "%.0f", 1e3 * trial.input().rows() / best),
+        String.format(Locale.ROOT, "%.2f", nanos / 1e6),
+        String.format(Locale.ROOT, "%.0f", 1e3 * trial.input().rows() / nanos),
         String.format(Locale.ROOT, "%.0f", rate),
         String.format(Locale.ROOT, "%.1f", 100 * rate / rates.memory()));
+  }
+
+  private static long medianNanos(Family.Trial trial, Job job) {
+    List<Long> times = new ArrayList<>();
+    nanosOf(trial, job);
+    for (long spent = 0; times.size() < FEWEST_TRIALS || spent < LEAST_TIME.toNanos(); ) {
+      long nanos = nanosOf(trial, job);
+      times.add(nanos);
+      spent += nanos;
+    }
+    Collections.sort(times);
+    return times.get(times.size() / 2);
+  }
+
+  private static long nanosOf(Family.Trial trial, Job job) {
+    job.keepOnly(DeviceColumn.buffersOf(trial.input()));
+    job.queue().synchronize();
+    long start = System.nanoTime();
+    trial.run().run();
+    job.queue().synchronize();
+    return System.nanoTime() - start;
   }
 }
