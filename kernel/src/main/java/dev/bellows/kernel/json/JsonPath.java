@@ -1,7 +1,6 @@
 package dev.bellows.kernel.json;
 
 import java.io.Serializable;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,11 +14,10 @@ public record JsonPath(List<Step> steps) implements Serializable {
       Pattern.compile("\\.([\\w-]+)|\\['([\\w-][\\w .-]*)'\\]|\\[(\\d{1,9})\\]");
 
   /** A name, or if there is none an index. */
-  @SuppressWarnings("ArrayRecordComponent")
-  public record Step(byte @Nullable [] name, int index) implements Serializable {}
+  public record Step(@Nullable JsonName name, int index) implements Serializable {}
 
   public static JsonPath ofName(byte[] name) {
-    return new JsonPath(List.of(new Step(name, 0)));
+    return new JsonPath(List.of(new Step(JsonName.of(name), 0)));
   }
 
   /** Empty for a path with no steps, or with any of another kind. */
@@ -32,7 +30,7 @@ public record JsonPath(List<Step> steps) implements Serializable {
       steps.add(
           name == null
               ? new Step(null, Integer.parseInt(step.group(3)))
-              : new Step(name.getBytes(StandardCharsets.UTF_8), 0));
+              : new Step(JsonName.of(name), 0));
     }
     return path.startsWith("$") && at > 1 && at == path.length()
         ? Optional.of(new JsonPath(steps))

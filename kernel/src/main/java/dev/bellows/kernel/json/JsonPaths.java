@@ -51,7 +51,7 @@ public final class JsonPaths {
   private int follow(int root, JsonPath.Step[] steps) {
     int value = root;
     for (int i = 0; i < steps.length && value >= 0; i++) {
-      byte[] name = steps[i].name();
+      JsonName name = steps[i].name();
       if (tape.kindOf(value) != (name == null ? '[' : '{')) {
         return JsonTape.ABSENT;
       }

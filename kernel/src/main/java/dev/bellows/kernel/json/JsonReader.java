@@ -9,7 +9,6 @@ import dev.bellows.kernel.nested.Lists;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.kernel.text.Numerals;
 import dev.bellows.kernel.text.TextFunction;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -23,6 +22,7 @@ public final class JsonReader {
   private final JsonTape tape;
   private final JsonPrinter printer;
   private final List<JsonReader> children;
+  private final List<JsonName> names;
   private final ColumnBuffer buffer = new ColumnBuffer();
   private final ColumnBuffer parts = new ColumnBuffer();
   private final ColumnBuffer roots = new ColumnBuffer();
@@ -43,6 +43,10 @@ public final class JsonReader {
             ? struct.fields()
             : shape instanceof JsonShape.Array array ? List.of(array.element()) : List.of();
     children = shapes.stream().map(part -> new JsonReader(part, tape)).toList();
+    names =
+        shape instanceof JsonShape.Struct struct
+            ? struct.names().stream().map(JsonName::of).toList()
+            : List.of();
     scalars = new ColumnBuilder(shape.layout().type);
     number =
         shape.layout() == FieldLayout.DOUBLE
@@ -76,8 +80,8 @@ public final class JsonReader {
       }
       nulls[row] = !fits;
     }
-    return shape instanceof JsonShape.Struct struct
-        ? structs(struct.names(), values, nulls, rows, leave)
+    return shape instanceof JsonShape.Struct
+        ? structs(values, nulls, rows, leave)
         : arrays(values, nulls, rows, leave);
   }
 
@@ -111,19 +115,18 @@ public final class JsonReader {
     return false;
   }
 
-  private Column structs(
-      List<String> names, int[] objects, boolean[] nulls, int rows, IntConsumer leave) {
+  private Column structs(int[] objects, boolean[] nulls, int rows, IntConsumer leave) {
     Column[] fields = new Column[names.size()];
     int[] members = parts.positions(rows);
     for (int i = 0; i < fields.length; i++) {
-      findMembers(objects, rows, names.get(i).getBytes(StandardCharsets.UTF_8), members);
+      findMembers(objects, rows, names.get(i), members);
       fields[i] = children.get(i).read(members, rows, leave);
     }
     return packer.structs(
         fields, children.stream().map(child -> child.shape.layout()).toList(), nulls, rows);
   }
 
-  private void findMembers(int[] objects, int rows, byte[] name, int[] members) {
+  private void findMembers(int[] objects, int rows, JsonName name, int[] members) {
     for (int row = 0; row < rows; row++) {
       members[row] = objects[row] < 0 ? JsonTape.ABSENT : tape.member(objects[row], name);
     }

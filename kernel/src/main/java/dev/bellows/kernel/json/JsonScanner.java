@@ -1,9 +1,11 @@
 package dev.bellows.kernel.json;
 
-import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.function.Memory;
 
-/** Passes the tokens of strict JSON. One that fails stops at the byte that is wrong. */
+/**
+ * Passes the tokens of strict JSON. Each method takes a place, and gives the place after its token.
+ * One that fails gives the complement of the place of the byte that is wrong.
+ */
 final class JsonScanner {
   static final String ESCAPES = "\"\\/bfnrt";
 
@@ -12,113 +14,104 @@ final class JsonScanner {
 
   private static final long ONES = 0x0101010101010101L;
 
-  int position;
-  private byte[] text = {};
-  private int end;
+  private JsonScanner() {}
 
-  void start(byte[] bytes, long slice) {
-    text = bytes;
-    position = Slices.start(slice);
-    end = Slices.end(slice);
+  /** 0 at the end. */
+  static byte byteAt(byte[] text, int at, int end) {
+    return at < end ? text[at] : 0;
   }
 
-  boolean isAtEnd() {
-    return position == end;
-  }
-
-  /** Passes spaces, and gives the byte after them; 0 at the end. */
-  byte next() {
-    byte next = peek();
-    return next > ' ' ? next : afterSpaces();
-  }
-
-  private byte afterSpaces() {
-    while (peek() == ' ' || peek() == '\n' || peek() == '\t' || peek() == '\r') {
-      position++;
+  static int spaces(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && text[at] <= ' ' && isSpace(text[at])) {
+      at++;
     }
-    return peek();
+    return at;
   }
 
-  private byte peek() {
-    return position < end ? text[position] : 0;
+  private static boolean isSpace(byte next) {
+    return next == ' ' || next == '\n' || next == '\t' || next == '\r';
   }
 
-  boolean take(char wanted) {
-    boolean found = peek() == wanted;
-    position += found ? 1 : 0;
-    return found;
+  static int take(byte[] text, int at, int end, char wanted) {
+    return byteAt(text, at, end) == wanted ? at + 1 : ~at;
   }
 
-  boolean scalar(byte first) {
+  static int scalar(byte[] text, int from, int end, byte first) {
     if (first == '"') {
-      position++;
-      plainText();
-      return take('"') || escapedText();
+      int at = plainText(text, from + 1, end);
+      return byteAt(text, at, end) == '"' ? at + 1 : escapedText(text, at, end);
     }
-    return first <= '9' ? number() : word(first == 't' ? "true" : first == 'f' ? "false" : "null");
+    return first <= '9'
+        ? number(text, from, end)
+        : word(text, from, end, first == 't' ? "true" : first == 'f' ? "false" : "null");
   }
 
-  /** Moves to the next quote, backslash or control character, and returns its place. */
-  int plainText() {
-    int at = position;
+  /** Stops at the next quote, backslash or control character. */
+  static int plainText(byte[] text, int from, int end) {
+    int at = from;
     for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
       long word = Memory.readLong(text, at);
       long hits =
           ((word ^ ('"' * ONES)) - ONES) | ((word ^ ('\\' * ONES)) - ONES) | (word - ' ' * ONES);
       hits &= ~word & (ONES << 7);
       if (hits != 0) {
-        position = Math.min(end, at + (Long.numberOfTrailingZeros(hits) >>> 3));
-        return position;
+        return Math.min(end, at + (Long.numberOfTrailingZeros(hits) >>> 3));
       }
     }
-    position = Math.min(at, end);
-    while (peek() != '"' && peek() != '\\' && (peek() & 0xFF) >= ' ') {
-      position++;
-    }
-    return position;
+    return plainBytes(text, Math.min(at, end), end);
   }
 
-  private boolean escapedText() {
-    while (take('\\')) {
-      boolean coded = take('u');
-      for (int left = coded ? 4 : 1; left > 0; left--, position++) {
-        if (coded ? peek() < 0 || Character.digit(peek(), 16) < 0 : ESCAPES.indexOf(peek()) < 0) {
-          return false;
-        }
-      }
-      plainText();
-    }
-    return take('"');
-  }
-
-  private boolean word(String word) {
-    for (int i = 0; i < word.length(); i++) {
-      if (!take(word.charAt(i))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean number() {
-    int start = position;
-    take('-');
-    boolean valid = (take('0') || digits()) && (!take('.') || digits());
-    if (valid && (peek() | 0x20) == 'e') {
-      position++;
-      position += peek() == '-' || peek() == '+' ? 1 : 0;
-      valid = digits();
-    }
-    return valid && position - start <= MAX_NUMBER_BYTES;
-  }
-
-  private boolean digits() {
-    int start = position;
-    int at = start;
-    while (at < end && text[at] >= '0' && text[at] <= '9') {
+  private static int plainBytes(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && text[at] != '"' && text[at] != '\\' && (text[at] & 0xFF) >= ' ') {
       at++;
     }
-    position = at;
-    return at > start;
+    return at;
+  }
+
+  private static int escapedText(byte[] text, int from, int end) {
+    int at = from;
+    while (byteAt(text, at, end) == '\\') {
+      boolean coded = byteAt(text, ++at, end) == 'u';
+      at += coded ? 1 : 0;
+      for (int left = coded ? 4 : 1; left > 0; left--, at++) {
+        byte next = byteAt(text, at, end);
+        if (coded ? next < 0 || Character.digit(next, 16) < 0 : ESCAPES.indexOf(next) < 0) {
+          return ~at;
+        }
+      }
+      at = plainText(text, at, end);
+    }
+    return take(text, at, end, '"');
+  }
+
+  private static int word(byte[] text, int from, int end, String word) {
+    int at = from;
+    for (int i = 0; i < word.length() && at >= 0; i++) {
+      at = take(text, at, end, word.charAt(i));
+    }
+    return at;
+  }
+
+  private static int number(byte[] text, int from, int end) {
+    int at = byteAt(text, from, end) == '-' ? from + 1 : from;
+    at = byteAt(text, at, end) == '0' ? at + 1 : digits(text, at, end);
+    if (at >= 0 && byteAt(text, at, end) == '.') {
+      at = digits(text, at + 1, end);
+    }
+    if (at >= 0 && (byteAt(text, at, end) | 0x20) == 'e') {
+      byte sign = byteAt(text, at + 1, end);
+      at = digits(text, sign == '-' || sign == '+' ? at + 2 : at + 1, end);
+    }
+    return at >= 0 && at - from > MAX_NUMBER_BYTES ? ~at : at;
+  }
+
+  private static int digits(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && (char) (text[at] - '0') <= 9) {
+      at++;
+    }
+    return at > from ? at : ~at;
   }
 }

@@ -32,13 +32,19 @@ final class JsonTape {
   /** For each value, the first that it does not hold. */
   int[] nexts = new int[64];
 
-  /** For a member of an object, its name with no quotes. */
-  long[] names = new long[64];
+  /** For a member of an object: its name with no quotes, and that name's first sort word. */
+  private long[] names = new long[64];
 
-  private final JsonScanner scanner = new JsonScanner();
+  private long[] nameWords = new long[64];
+
   private final int[] open = new int[MAX_DEPTH];
   private int count;
   private int depth;
+  private int end;
+  private boolean atEnd;
+
+  /** What closes the innermost open container. */
+  private int closer;
 
   void clear(byte[] documents) {
     text = documents;
@@ -52,7 +58,7 @@ final class JsonTape {
 
   /** Whether only spaces follow the last document's value. */
   boolean isAtEnd() {
-    return scanner.isAtEnd();
+    return atEnd;
   }
 
   /** Adds a document, and returns its value's number. */
@@ -61,68 +67,72 @@ final class JsonTape {
       return ODD;
     }
     int root = count;
-    scanner.start(text, slice);
+    int at = Slices.start(slice);
+    end = Slices.end(slice);
     depth = 0;
-    while (addValue() && close()) {
-      if (depth == 0) {
-        return root;
-      }
+    closer = 0;
+    do {
+      at = closer == '}' ? addName(at) : at;
+      at = at < 0 ? at : addValue(at);
+    } while (at >= 0 && depth > 0);
+    atEnd = at == end;
+    if (at >= 0) {
+      return root;
     }
     count = root;
-    return depth > 0 && scanner.isAtEnd() ? CUT_SHORT : ODD;
+    return depth > 0 && ~at == end ? CUT_SHORT : ODD;
   }
 
-  /** Opens containers until it has passed a scalar, or stands at the end of an empty one. */
-  private boolean addValue() {
-    while (depth < MAX_DEPTH && addName()) {
-      byte first = scanner.next();
-      int value = count++;
-      starts[value] = scanner.position;
-      if (first != '{' && first != '[') {
-        boolean valid = scanner.scalar(first);
-        ends[value] = scanner.position;
-        nexts[value] = count;
-        return valid;
-      }
-      open[depth++] = value;
-      scanner.position++;
-      if (scanner.next() == closerOf(first)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean addName() {
+  /** Goes on to where the next name or value is due. Places are as {@link JsonScanner}'s. */
+  private int addValue(int from) {
+    int at = JsonScanner.spaces(text, from, end);
+    byte first = JsonScanner.byteAt(text, at, end);
+    int value = count++;
     if (count == starts.length) {
       grow();
     }
-    if (depth == 0 || kindOf(open[depth - 1]) == '[') {
-      return true;
-    } else if (scanner.next() != '"') {
-      return false;
+    starts[value] = at;
+    if (first == '{' || first == '[') {
+      return depth < MAX_DEPTH ? open(value, first, at + 1) : ~at;
     }
-    int start = ++scanner.position;
-    int length = scanner.plainText() - start;
-    names[count] = Slices.of(start, length);
-    return length <= MAX_NAME_BYTES
-        && scanner.take('"')
-        && scanner.next() == ':'
-        && scanner.take(':');
+    at = JsonScanner.scalar(text, at, end, first);
+    ends[value] = at;
+    nexts[value] = count;
+    return at < 0 ? at : close(at);
+  }
+
+  private int open(int container, byte opener, int from) {
+    open[depth++] = container;
+    closer = closerOf(opener);
+    int at = JsonScanner.spaces(text, from, end);
+    return JsonScanner.byteAt(text, at, end) == closer ? close(at) : at;
+  }
+
+  private int addName(int from) {
+    int start = JsonScanner.take(text, JsonScanner.spaces(text, from, end), end, '"');
+    if (start < 0) {
+      return start;
+    }
+    int at = JsonScanner.plainText(text, start, end);
+    if (at - start > MAX_NAME_BYTES || JsonScanner.byteAt(text, at, end) != '"') {
+      return ~at;
+    }
+    names[count] = Slices.of(start, at - start);
+    nameWords[count] = Strings.sortWord(text, names[count], 0);
+    return JsonScanner.take(text, JsonScanner.spaces(text, at + 1, end), end, ':');
   }
 
   /** Closes the containers that end here, and passes the comma after them. */
-  private boolean close() {
-    for (byte next = scanner.next(); depth > 0; next = scanner.next()) {
-      int container = open[depth - 1];
-      if (next != closerOf(kindOf(container))) {
-        return scanner.take(',');
-      }
-      ends[container] = ++scanner.position;
+  private int close(int from) {
+    int at = JsonScanner.spaces(text, from, end);
+    while (depth > 0 && JsonScanner.byteAt(text, at, end) == closer) {
+      int container = open[--depth];
+      ends[container] = ++at;
       nexts[container] = count;
-      depth--;
+      closer = depth == 0 ? 0 : closerOf(kindOf(open[depth - 1]));
+      at = JsonScanner.spaces(text, at, end);
     }
-    return true;
+    return depth == 0 ? at : JsonScanner.take(text, at, end, ',');
   }
 
   private static int closerOf(byte opener) {
@@ -137,17 +147,17 @@ final class JsonTape {
     ends = Arrays.copyOf(ends, 2 * count);
     nexts = Arrays.copyOf(nexts, 2 * count);
     names = Arrays.copyOf(names, 2 * count);
+    nameWords = Arrays.copyOf(nameWords, 2 * count);
   }
 
   /**
    * The member of this name that is not null; {@link #ABSENT} if there is none, and {@link #ODD} if
    * the name is there twice.
    */
-  int member(int object, byte[] name) {
+  int member(int object, JsonName name) {
     int found = ABSENT;
     for (int member = object + 1; member < nexts[object]; member = nexts[member]) {
-      if (Slices.length(names[member]) == name.length
-          && Strings.equal(text, names[member], name, name.length)) {
+      if (nameWords[member] == name.firstWord() && name.endsAs(text, names[member])) {
         found = found == ABSENT ? member : ODD;
       }
     }
