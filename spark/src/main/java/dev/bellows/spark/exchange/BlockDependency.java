@@ -8,15 +8,15 @@ import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.shuffle.sort.BypassMergeSortShuffleHandle;
 import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.Option;
 import scala.Product2;
 
 /**
  * A shuffle of blocks. Up to 200 partitions, Spark's stock manager would have each task open a file
- * for each of them, which costs more than our rows do. This picks the manager's other writer, which
- * sorts serialized records in managed memory and writes the same format as one file.
+ * for each of them, which costs more than our rows do. For what {@link BlockWriter} hands on, this
+ * picks the manager's other writer, which sorts serialized records in managed memory and writes the
+ * same format as one file.
  */
 final class BlockDependency extends ShuffleDependency<Object, InternalRow, InternalRow> {
   private static final long serialVersionUID = 1;
@@ -33,7 +33,7 @@ final class BlockDependency extends ShuffleDependency<Object, InternalRow, Inter
         Option.empty(),
         Option.empty(),
         false,
-        ShuffleExchangeExec.createShuffleWriteProcessor(metrics),
+        new BlockWriter(metrics),
         Scala.tag(int.class),
         Scala.tag(InternalRow.class),
         Scala.tag(InternalRow.class));
