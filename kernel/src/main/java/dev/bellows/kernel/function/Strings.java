@@ -65,7 +65,7 @@ public final class Strings {
 
   public static int characterCount(byte[] text, long slice) {
     int first = start(slice);
-    while (first + 8 <= end(slice) && (Memory.readLong(text, first) & 0x8080808080808080L) == 0) {
+    while (first + 8 <= end(slice) && isAscii(text, first)) {
       first += 8;
     }
     int count = first - start(slice);
@@ -126,10 +126,19 @@ public final class Strings {
 
   private static int skip(byte[] text, int from, int end, long characters) {
     int at = from;
-    for (long left = characters; left > 0 && at < end; left--) {
+    long left = characters;
+    for (; left >= 8 && at + 8 <= end && isAscii(text, at); left -= 8) {
+      at += 8;
+    }
+    for (; left > 0 && at < end; left--) {
       at += width(text[at]);
     }
     return Math.min(at, end);
+  }
+
+  /** Of eight bytes. */
+  private static boolean isAscii(byte[] text, int at) {
+    return (Memory.readLong(text, at) & 0x8080808080808080L) == 0;
   }
 
   /** As in Spark, a byte that cannot start a character counts as one. */
