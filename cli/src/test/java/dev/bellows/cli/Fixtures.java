@@ -16,6 +16,9 @@ final class Fixtures {
   /** Outlives the tests, for the sake of the engines' logs. */
   static final Path FOLDER = Project.current().root().resolve("cli/target/tpch");
 
+  /** On tiny tables the optimising compiler costs more than it saves. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   private static TableFolder tiny;
 
   private Fixtures() {}

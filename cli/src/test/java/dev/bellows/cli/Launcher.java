@@ -20,6 +20,8 @@ record Launcher(Path root, Path directory, Map<String, String> environment) {
     command.add(Programs.ofJdk("java").toString());
     command.add("@" + checkout.root().resolve("cli/target/java.options"));
     command.add("-Dbellows.root=" + root);
+    command.addAll(
+        List.of(environment.getOrDefault("BELLOWS_JAVA_OPTIONS", Fixtures.QUICK_START).split(" ")));
     command.add("-cp");
     command.add(System.getProperty("java.class.path") + File.pathSeparator + checkout.pluginJar());
     command.add(Main.class.getName());

@@ -32,10 +32,12 @@ class SmallHeapTest {
         new Launcher(
                 Project.current().root(),
                 folder,
-                Map.of("BELLOWS_JAVA_OPTIONS", "-Xmx1g -XX:ActiveProcessorCount=2"))
+                Map.of(
+                    "BELLOWS_JAVA_OPTIONS",
+                    "-Xmx1g -XX:ActiveProcessorCount=2 -XX:+PrintCommandLineFlags"))
             .run("sql", "-f", "script.sql");
     assertThat(outcome.status()).as(outcome.errors()).isZero();
-    assertThat(outcome.output()).contains("unions");
+    assertThat(outcome.output()).contains("-XX:MaxHeapSize=" + (1 << 30), "unions");
   }
 
   private static String repeat(int count, String text, String separator) {

@@ -38,7 +38,10 @@ class SuitesTest {
             "--partitions=3",
             "--conf=spark.bellows.joinFilters.minScanSize=0"));
     Outcome outcome =
-        new Launcher(Project.current().root(), Files.createDirectories(Fixtures.FOLDER), Map.of())
+        new Launcher(
+                Project.current().root(),
+                Files.createDirectories(Fixtures.FOLDER),
+                Map.of("BELLOWS_JAVA_OPTIONS", "-Xmx4g"))
             .run(arguments.toArray(String[]::new));
     assertThat(outcome.output()).as(outcome.errors()).contains("Every answer matches");
   }
