@@ -40,6 +40,9 @@
     <assertj.version>3.27.7</assertj.version>
     <!-- `./bellows test` leaves out the tests with this JUnit tag, unless asked for all. -->
     <bellows.excluded.tags>long</bellows.excluded.tags>
+    <!-- For tests that mostly plan tiny queries, where the optimising compiler costs more than it saves. -->
+    <quick.jit.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</quick.jit.options>
+    <test.jit.options/>
     <!-- What Spark's own launcher passes to the JVM. -->
     <spark.jvm.options>
       --add-modules=jdk.incubator.vector
@@ -128,7 +131,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx3g ${spark.jvm.options}</argLine>
+          <argLine>-Xmx3g ${test.jit.options} ${spark.jvm.options}</argLine>
           <excludedGroups>${bellows.excluded.tags}</excludedGroups>
           <systemPropertyVariables>
             <bellows.root>${project.basedir}/..</bellows.root>

@@ -8,6 +8,10 @@
   </parent>
   <artifactId>bellows-spark</artifactId>
 
+  <properties>
+    <test.jit.options>${quick.jit.options}</test.jit.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bellows</groupId>

@@ -67,7 +67,7 @@ final class Cluster implements AutoCloseable {
             .config("spark.executor.extraClassPath", project.testClasses("cli").toString())
             .config(
                 "spark.executor.extraJavaOptions",
-                "-XX:TieredStopAtLevel=1 -Dbellows.gpu.exactBuffers=true")
+                Fixtures.QUICK_START + " -Dbellows.gpu.exactBuffers=true")
             .config("spark.sql.warehouse.dir", Fixtures.FOLDER.resolve("warehouse").toString())
             .config("spark.sql.autoBroadcastJoinThreshold", "100k")
             .config("spark.sql.shuffle.partitions", 4)

@@ -105,7 +105,7 @@ class GpuTpchTest {
     Map<String, String> environment = new HashMap<>(card);
     environment.put("LD_LIBRARY_PATH", Fixtures.standIn());
     Map<String, String> settings = Map.of("spark.sql.autoBroadcastJoinThreshold", "100k");
-    List<String> quickStart = List.of("-XX:TieredStopAtLevel=1");
+
     Setup setup =
         new Setup(
             Fixtures.tinyTables(),
@@ -115,7 +115,7 @@ class GpuTpchTest {
             1024,
             3,
             settings,
-            quickStart,
+            List.of(Fixtures.QUICK_START),
             environment,
             Cores.all());
     EngineResult result =

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,7 +94,9 @@ class TpchTest {
 
   private static Outcome benchGpu(String... options) throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(List.of("bench", "gpu", "--data=" + tiny.folder()));
-    arguments.addAll(List.of("--queries=6", "--passes=1", "--memory=1g"));
+    arguments.addAll(
+        List.of(
+            "--queries=6", "--passes=1", "--memory=1g", "--jvm-option=" + Fixtures.QUICK_START));
     arguments.addAll(List.of(options));
     return new Launcher(
             Project.current().root(),
@@ -109,9 +112,11 @@ class TpchTest {
       Map<String, String> settings,
       Map<String, String> environment)
       throws IOException, InterruptedException {
+    List<String> options = data.equals(tiny) ? List.of(Fixtures.QUICK_START) : List.of();
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("spark.executor.extraJavaOptions", String.join(" ", options));
     Setup setup =
-        new Setup(
-            data, queries, 1, master, 1024, 16, settings, List.of(), environment, Cores.all());
+        new Setup(data, queries, 1, master, 1024, 16, all, options, environment, Cores.all());
     return new Benchmark(Project.current(), setup, System.err).run(Set.of(Engine.BELLOWS)).get(0);
   }
 }
