@@ -19,6 +19,7 @@ public final class GroupKeys {
   private final List<Type> types;
   private final @Nullable ValueTable[] strings;
   private final ColumnBuffer[] buffers;
+  private final KeyRuns runs = new KeyRuns();
   private KeyTable table;
 
   public GroupKeys(List<Type> types) {
@@ -34,6 +35,14 @@ public final class GroupKeys {
     } else if (table.size() == 0) {
       start(keys);
     }
+    Batch firsts = strings.length > 1 ? runs.shorten(keys) : null;
+    number(firsts == null ? keys : firsts, ids);
+    if (firsts != null) {
+      runs.spread(ids, firsts.rows, keys.rows);
+    }
+  }
+
+  private void number(Batch keys, int[] ids) {
     if (strings.length == 1 && strings[0] != null) {
       strings[0].insert(keys.columns[0], keys.rows, ids);
       return;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bellows.engine.block.BlockDecoder;
 import dev.bellows.engine.block.BlockEncoder;
 import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.BatchBuffer;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.ColumnBuffer;
@@ -41,7 +42,8 @@ class GroupKeysTest {
           strings(rows, random),
           words(Type.INT32, 0, round, rows, random)
         };
-        Batch batch = new Batch(columns, rows);
+        Batch batch =
+            seed % 2 == 0 ? new Batch(columns, rows) : inRuns(new Batch(columns, rows), random);
         int[] ids = new int[rows];
         table.insert(batch, ids);
         for (int row = 0; row < rows; row++) {
@@ -81,6 +83,14 @@ class GroupKeysTest {
     Arrays.setAll(
         words, row -> nulls != null && nulls[row] ? 0 : base + (random.nextLong() >> (63 - bits)));
     return Column.ofNumbers(type, words, nulls);
+  }
+
+  private static Batch inRuns(Batch batch, Random random) {
+    int[] positions = new int[batch.rows];
+    for (int row = 1; row < batch.rows; row++) {
+      positions[row] = random.nextInt(4) == 0 ? row : positions[row - 1];
+    }
+    return new BatchBuffer().gather(batch, positions, batch.rows);
   }
 
   /** A dictionary's entries overlap, and some are equal. */
