@@ -9,6 +9,7 @@ import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.column.BatchBuilder;
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A join's hashed side. It never changes once built, so tasks may share it. */
@@ -17,6 +18,9 @@ public final class JoinTable {
   private static final int INDEX_BYTES_FOR_A_ROW = 80;
 
   private static final int SLOT_BYTES_FOR_A_ROW = 48;
+
+  /** In a larger table, a task would meet few rows more than once. */
+  private static final int MAX_NUMBERED_ROWS = 1 << 16;
 
   final Batch rows;
   final boolean hasNullKey;
@@ -34,7 +38,12 @@ public final class JoinTable {
   final @Nullable BandIndex bands;
 
   /** Takes the builder over. Where the join pads this side, a row of nulls follows the others. */
-  public JoinTable(BatchBuilder builder, JoinPlan plan, boolean buildLeft, TaskScope scope) {
+  JoinTable(BatchBuilder builder, JoinPlan plan, boolean buildLeft, TaskScope scope) {
+    this(builder, plan, buildLeft, false, scope);
+  }
+
+  private JoinTable(
+      BatchBuilder builder, JoinPlan plan, boolean buildLeft, boolean numbered, TaskScope scope) {
     int count = builder.rows();
     keyOrdinals = plan.side(buildLeft).keys();
     keys = KeyTable.create(plan.side(buildLeft).keyTypes());
@@ -55,7 +64,27 @@ public final class JoinTable {
     if (plan.padsBuild(buildLeft)) {
       builder.appendNullRow();
     }
-    rows = builder.view().head(count);
+    rows = (numbered ? withDictionaries(builder.view()) : builder.view()).head(count);
+  }
+
+  /**
+   * For a table that all of a stage's rows probe. Its strings come out as a dictionary's, so that
+   * what is done with them afterwards is done once for each of its rows.
+   */
+  public static JoinTable shared(
+      BatchBuilder builder, JoinPlan plan, boolean buildLeft, TaskScope scope) {
+    boolean numbered = builder.rows() > 0 && builder.rows() <= MAX_NUMBERED_ROWS;
+    return new JoinTable(builder, plan, buildLeft, numbered, scope);
+  }
+
+  private static Batch withDictionaries(Batch table) {
+    Column[] columns = table.columns.clone();
+    for (int i = 0; i < columns.length; i++) {
+      if (columns[i].type == Type.BYTES && columns[i].dictionary == null) {
+        columns[i] = columns[i].asOwnDictionary(table.rows);
+      }
+    }
+    return new Batch(columns, table.rows);
   }
 
   static long estimateIndexBytes(BatchBuilder builder, JoinPlan.Side side) {

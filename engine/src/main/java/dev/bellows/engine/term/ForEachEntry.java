@@ -71,12 +71,6 @@ final class ForEachEntry implements ColumnFunction.Instance {
   private static Column keep(Column values, int count) {
     ColumnBuilder copy = new ColumnBuilder(values.type);
     copy.append(values, count);
-    Column kept = copy.view();
-    if (kept.type != Type.BYTES) {
-      return kept;
-    }
-    long[] ids = new long[count];
-    Arrays.setAll(ids, entry -> kept.isNull(entry) ? 0 : entry);
-    return Column.ofIds(Dictionary.of(kept, count), ids, kept.nulls);
+    return values.type == Type.BYTES ? copy.view().asOwnDictionary(count) : copy.view();
   }
 }

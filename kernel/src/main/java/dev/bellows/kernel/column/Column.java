@@ -69,6 +69,13 @@ public final class Column {
     return ofNumbers(type, new long[rows], nulls);
   }
 
+  /** The same slices, each as an entry of a dictionary. Their bytes must never change. */
+  public Column asOwnDictionary(int rows) {
+    long[] ids = new long[rows];
+    Arrays.setAll(ids, row -> isNull(row) ? 0 : row);
+    return ofIds(Dictionary.of(this, rows), ids, nulls);
+  }
+
   public boolean isNull(int row) {
     return nulls != null && nulls[row];
   }

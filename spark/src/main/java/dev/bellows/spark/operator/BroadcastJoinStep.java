@@ -97,7 +97,7 @@ record BroadcastJoinStep(
             Operators.collect(
                 buildRows(source, scope),
                 BatchBuilder.keepingRepeats(plan.side(buildLeft).types()));
-        table = new JoinTable(rows, plan, buildLeft, scope);
+        table = JoinTable.shared(rows, plan, buildLeft, scope);
         tables.put(id, new SoftReference<>(table));
       }
       return table;
