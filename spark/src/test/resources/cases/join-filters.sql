@@ -83,6 +83,11 @@ UNION ALL SELECT a.id FROM facts a JOIN items b ON a.k = b.k WHERE b.v = 3
 WITH totals AS (SELECT a.k, sum(a.v) AS total FROM facts a JOIN items b ON a.k = b.k WHERE b.v < 9 GROUP BY a.k)
 SELECT * FROM totals x JOIN totals y ON x.k = y.total WHERE x.total > 20
 
+-- uses of a shared join that agree on one filter and differ in another
+WITH joined AS (SELECT a.id, a.k, a.v FROM facts a JOIN items b ON a.k = b.k WHERE b.v < 30)
+SELECT j.id FROM joined j JOIN items c ON j.v = c.id WHERE c.id < 20
+UNION ALL SELECT j.id FROM joined j JOIN items c ON j.v = c.id WHERE c.id >= 20 AND c.id < 30
+
 -- below a limit and a window
 -- plan: BellowsWindow
 SELECT * FROM (SELECT k, id FROM facts ORDER BY id LIMIT 500) a

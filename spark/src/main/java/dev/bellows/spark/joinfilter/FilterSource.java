@@ -61,6 +61,13 @@ public final class FilterSource implements Marker {
     return running;
   }
 
+  /** Equal for sources that Spark runs as one exchange. */
+  Object identity() {
+    // On an executor, it has not travelled with the plan.
+    SparkPlan plan = running == null ? null : running.getNow(null);
+    return plan instanceof QueryStageExec ? Exchanges.unwrap(plan).id() : this;
+  }
+
   /** Empty if the exchange turned out not to be ours. */
   Optional<ExchangeRun> run() {
     SparkPlan plan = running.getNow(null);

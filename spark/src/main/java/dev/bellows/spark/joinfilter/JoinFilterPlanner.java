@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -31,6 +32,13 @@ public final class JoinFilterPlanner {
     FileSourceScanExec scan() {
       return (FileSourceScanExec) target.node();
     }
+
+    /** Whether it would be the same filter, were it on the same scan. */
+    boolean isLike(Edge other) {
+      return target.column() == other.target.column()
+          && source.column() == other.source.column()
+          && source.node().sameResult(other.source.node());
+    }
   }
 
   /** What is known of a source, with the scans in it that have yet to run. */
@@ -43,14 +51,12 @@ public final class JoinFilterPlanner {
     }
   }
 
-  private final SparkPlan root;
   private final long minScanBytes;
   private final IdentityHashMap<SparkPlan, Facts> facts = new IdentityHashMap<>();
   private final List<Edge> candidates = new ArrayList<>();
   private final List<Edge> chosen = new ArrayList<>();
 
-  private JoinFilterPlanner(SparkPlan root, long minScanBytes) {
-    this.root = root;
+  private JoinFilterPlanner(long minScanBytes) {
     this.minScanBytes = minScanBytes;
   }
 
@@ -63,9 +69,9 @@ public final class JoinFilterPlanner {
       return plan;
     }
     SparkPlan staged = adaptive ? AggregateSources.separate(plan, minScanBytes) : plan;
-    JoinFilterPlanner planner = new JoinFilterPlanner(staged, minScanBytes);
+    JoinFilterPlanner planner = new JoinFilterPlanner(minScanBytes);
     planner.findCandidates(staged);
-    planner.choose();
+    planner.choose(SharedScans.in(staged, adaptive));
     return planner.place(staged, adaptive, planner.newSources());
   }
 
@@ -96,9 +102,9 @@ public final class JoinFilterPlanner {
     }
   }
 
-  private void choose() {
-    Set<SparkPlan> shared = SharedScans.in(root);
-    candidates.removeIf(edge -> shared.contains(edge.scan()));
+  private void choose(SharedScans shared) {
+    candidates.removeIf(edge -> shared.pinned().contains(edge.scan()));
+    keepTwinsAlike(candidates, shared);
     candidates.sort(Comparator.comparingLong(edge -> factsOf(edge).bytes()));
     for (int i = 0; i < candidates.size(); i++) {
       if (isSelective(candidates.get(i))) {
@@ -116,6 +122,19 @@ public final class JoinFilterPlanner {
         chosen.remove(i);
       }
     }
+    keepTwinsAlike(chosen, shared);
+  }
+
+  /** Drops the filters that some twin of their scan lacks. */
+  private static void keepTwinsAlike(List<Edge> edges, SharedScans shared) {
+    Map<SparkPlan, List<Edge>> byScan = new IdentityHashMap<>();
+    edges.forEach(edge -> byScan.computeIfAbsent(edge.scan(), scan -> new ArrayList<>()).add(edge));
+    edges.removeIf(
+        edge ->
+            shared
+                .twinsOf(edge.scan())
+                .anyMatch(
+                    twin -> byScan.getOrDefault(twin, List.of()).stream().noneMatch(edge::isLike)));
   }
 
   private Facts factsOf(Edge edge) {

@@ -8,6 +8,7 @@ import dev.bellows.spark.expression.Conjuncts;
 import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.joinfilter.FilteredScan;
 import dev.bellows.spark.joinfilter.JoinFilter;
 import dev.bellows.spark.scan.LeanFormat;
 import dev.bellows.spark.scan.ParquetScan;
@@ -119,9 +120,9 @@ public final class ScanLogic extends OperatorLogic<FileSourceScanExec> {
         + (joinFilters.isEmpty() ? "" : ", JoinFilters: " + joinFilters);
   }
 
-  /** Rows cut down for one join must never be reused for another consumer. */
   @Override
   public SparkPlan canonicalize(BellowsExec node) {
-    return joinFilters.isEmpty() ? super.canonicalize(node) : node;
+    SparkPlan scan = super.canonicalize(node);
+    return joinFilters.isEmpty() ? scan : FilteredScan.of(scan, joinFilters);
   }
 }

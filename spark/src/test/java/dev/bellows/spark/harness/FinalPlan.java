@@ -17,6 +17,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ValidateRequirements;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 
 /** A plan that has run, seen through its stages and subqueries. */
@@ -83,11 +84,13 @@ public record FinalPlan(SparkPlan root) {
     return metric("Bellows", name);
   }
 
-  /** Of the nodes whose names start so. */
+  /** Of the nodes whose names start so. One that is reused counts once. */
   public long metric(String prefix, String name) {
     return nodes(root)
         .filter(node -> node.nodeName().startsWith(prefix) && node.metrics().contains(name))
-        .mapToLong(node -> node.longMetric(name).value())
+        .map(node -> node.longMetric(name))
+        .distinct()
+        .mapToLong(SQLMetric::value)
         .sum();
   }
 
