@@ -17,13 +17,13 @@ import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes batches to a file. parquet-java compresses our pages, and writes headers, indexes and
- * footer.
+ * Writes batches to a file. parquet-java writes the headers, indexes and footer around our pages.
  */
 public final class ParquetOutput implements Closeable {
   private static final AtomicInteger OPEN_FILES = new AtomicInteger();
@@ -105,7 +105,9 @@ public final class ParquetOutput implements Closeable {
   private void startRowGroup() {
     ColumnChunkPageWriteStore store =
         new ColumnChunkPageWriteStore(
-            codecs.getCompressor(options.codec()),
+            options.codec() == CompressionCodecName.SNAPPY
+                ? new SnappyPages()
+                : codecs.getCompressor(options.codec()),
             schema,
             HeapByteBufferAllocator.getInstance(),
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,

@@ -19,6 +19,8 @@ final class Shredder {
   private final Unpacker unpacker = new Unpacker();
   private final Unpacker halves = new Unpacker();
   private final ColumnBuffer buffer = new ColumnBuffer();
+  private final Entries.Room defined = new Entries.Room();
+  private final Entries.Room elements = new Entries.Room();
   private final boolean inMillis;
 
   /** A leaf is its column's number in the file. */
@@ -43,7 +45,7 @@ final class Shredder {
   }
 
   private void write(Column values, int slots, Entries outer, int rows, List<ChunkWriter> chunks) {
-    Entries entries = outer.through(values, shape.definition());
+    Entries entries = outer.through(values, shape.definition(), defined);
     if (shape.leaf() != null) {
       int[] positions = buffer.positions(entries.count());
       int count = 0;
@@ -77,7 +79,7 @@ final class Shredder {
             .write(
                 lists.elements(),
                 lists.elementCount(),
-                entries.into(lists.starts(), repetition + 1),
+                entries.into(lists, repetition + 1, elements),
                 rows,
                 chunks);
       }
