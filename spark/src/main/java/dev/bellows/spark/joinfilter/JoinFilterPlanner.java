@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -127,7 +126,7 @@ public final class JoinFilterPlanner {
 
   /** Drops the filters that some twin of their scan lacks. */
   private static void keepTwinsAlike(List<Edge> edges, SharedScans shared) {
-    Map<SparkPlan, List<Edge>> byScan = new IdentityHashMap<>();
+    IdentityHashMap<SparkPlan, List<Edge>> byScan = new IdentityHashMap<>();
     edges.forEach(edge -> byScan.computeIfAbsent(edge.scan(), scan -> new ArrayList<>()).add(edge));
     edges.removeIf(
         edge ->
