@@ -20,6 +20,7 @@
     <module>cuda</module>
     <module>parquet</module>
     <module>engine</module>
+    <module>learn</module>
     <module>spark-bridge</module>
     <module>spark</module>
     <module>plugin</module>
@@ -31,11 +32,14 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <spark.version>4.1.4</spark.version>
-    <!-- These three are the versions that Spark ships. -->
+    <!-- These five are the versions that Spark ships. -->
     <scala.version>2.13.17</scala.version>
     <parquet.version>1.16.0</parquet.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <jackson.version>2.21.2</jackson.version>
+    <commons.math.version>3.6.1</commons.math.version>
     <asm.version>9.11.1</asm.version>
+    <xgboost.version>3.4.0</xgboost.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
     <!-- `./bellows test` leaves out the tests with this JUnit tag, unless asked for all. -->
@@ -81,6 +85,23 @@
         <groupId>org.apache.spark</groupId>
         <artifactId>spark-sql_2.13</artifactId>
         <version>${spark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-mllib_2.13</artifactId>
+        <version>${spark.version}</version>
+      </dependency>
+      <!-- The oracle and the peer of boosted trees. Only its Java half is used. -->
+      <dependency>
+        <groupId>ml.dmlc</groupId>
+        <artifactId>xgboost4j_2.12</artifactId>
+        <version>${xgboost.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -80,6 +80,21 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-learn</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>ml.dmlc</groupId>
+      <artifactId>xgboost4j_2.12</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -125,6 +140,13 @@
             <configuration>
               <artifact>org.apache.datafusion:comet-spark-spark4.1_2.13:1.2.0</artifact>
               <outputDirectory>${project.build.directory}/peers/comet</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>xgboost</id>
+            <configuration>
+              <artifact>ml.dmlc:xgboost4j_2.12:${xgboost.version}</artifact>
+              <outputDirectory>${project.build.directory}/peers/xgboost</outputDirectory>
             </configuration>
           </execution>
           <execution>

@@ -96,6 +96,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-learn</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <!-- Leaves what the launcher needs to start a JVM: target/java.options and target/classpath. -->
@@ -122,6 +128,7 @@
             <exclude>dev.bellows:bellows-cuda</exclude>
             <exclude>dev.bellows:bellows-parquet</exclude>
             <exclude>dev.bellows:bellows-engine</exclude>
+            <exclude>dev.bellows:bellows-learn</exclude>
             <exclude>dev.bellows:bellows-spark</exclude>
             <exclude>dev.bellows:bellows-spark-bridge</exclude>
             <exclude>net.java.dev.jna:jna</exclude>

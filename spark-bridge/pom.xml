@@ -14,6 +14,11 @@
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -61,11 +61,11 @@ record EngineCommand(Project project, Setup setup) {
     settings.put("spark.comet.exec.forceShuffledHashJoin", String.valueOf(hashJoins));
     // Comet's limit on a build side shrinks with the partition count, and we use few. Lift it.
     settings.put("spark.comet.exec.forceShuffledHashJoin.maxBuildSize", "0");
-    return submit(classPathWith("comet"), half, settings);
+    return submit(project.classPathWith("comet"), half, settings);
   }
 
   private ProcessBuilder duckDb() throws IOException, InterruptedException {
-    List<String> command = java(classPathWith("duckdb"), DUCKDB_HEAP_MEBIBYTES, DuckDbWorker.class);
+    List<String> command = java(project.classPathWith("duckdb"), DUCKDB_HEAP_MEBIBYTES, DuckDbWorker.class);
     command.add(job());
     command.add(String.valueOf(setup.threads()));
     command.add(String.valueOf(setup.memoryMebibytes() - DUCKDB_HEAP_MEBIBYTES));
@@ -109,11 +109,7 @@ record EngineCommand(Project project, Setup setup) {
     return command;
   }
 
-  private List<Path> classPathWith(String peer) throws IOException, InterruptedException {
-    List<Path> classPath = new ArrayList<>(project.stockClassPath());
-    classPath.add(project.fetchPeer(peer));
-    return classPath;
-  }
+
 
   private String job() throws IOException {
     return Json.write(new Job(setup.data().folder().toString(), setup.queries(), setup.passes()));

@@ -44,6 +44,10 @@ public record Project(Path root) {
     return Stream.concat(stockClassPath().stream(), Stream.of(pluginJar())).toList();
   }
 
+  public List<Path> classPathWith(String peer) throws IOException, InterruptedException {
+    return Stream.concat(stockClassPath().stream(), Stream.of(fetchPeer(peer))).toList();
+  }
+
   /** Spark and the benchmark's own classes, with no accelerator. */
   public List<Path> stockClassPath() {
     return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
@@ -54,7 +58,7 @@ public record Project(Path root) {
   }
 
   /** Has Maven fetch the jar that the execution of this name in {@code bench/pom.xml} names. */
-  Path fetchPeer(String name) throws IOException, InterruptedException {
+  private Path fetchPeer(String name) throws IOException, InterruptedException {
     Path folder = root.resolve("bench/target/peers").resolve(name);
     FileUtils.deleteDirectory(folder.toFile());
     String pom = root.resolve("bench/pom.xml").toString();

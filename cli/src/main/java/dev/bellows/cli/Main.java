@@ -36,7 +36,7 @@ public final class Main {
   @Command(
       name = "bench",
       description = "Run a benchmark.",
-      subcommands = {GpuCommand.class, MicroCommand.class})
+      subcommands = {GpuCommand.class, MicroCommand.class, TreesCommand.class})
   static final class Bench {}
 
   public static void main(String[] arguments) {

@@ -1,4 +1,5 @@
 package dev.bellows.spark;
+import java.time.Duration;
 
 import dev.bellows.engine.offload.Threshold;
 import java.util.function.UnaryOperator;
@@ -24,7 +25,8 @@ public final class Settings {
   public static final String FATAL_ERROR_DEPTH = "spark.bellows.gpu.fatalErrorDepth";
   public static final String KERNEL_TIMEOUT = "spark.bellows.gpu.kernelTimeout";
   public static final String FAULTS = "spark.bellows.gpu.faults";
-  public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
+  public static final String ML_TIMEOUT = "spark.bellows.ml.timeout";
+public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
 
   /** The sizes of batch that go to a GPU, where they are set. */
   public record OffloadRange(@Nullable Threshold minimum, @Nullable Threshold maximum) {}
@@ -90,6 +92,15 @@ public final class Settings {
 
   public static long maxOperatorBytes(SQLConf conf) {
     return bytes(conf, MAX_OPERATOR_MEMORY, Long.MAX_VALUE);
+  }
+
+  public static Duration mlTimeout(SQLConf conf) {
+    String text = conf.getConfString(ML_TIMEOUT, "10min");
+    try {
+      return Duration.ofSeconds(Math.max(1, JavaUtils.timeStringAsSec(text)));
+    } catch (NumberFormatException e) {
+      throw invalid(ML_TIMEOUT, text, "a time such as 600s");
+    }
   }
 
   private static boolean flag(SQLConf conf, String key, String absent) {

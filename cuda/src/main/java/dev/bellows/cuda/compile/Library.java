@@ -1,8 +1,9 @@
 package dev.bellows.cuda.compile;
+import dev.bellows.kernel.device.TreeWork;
 
 import java.util.Locale;
 
-/** The hand-written kernels that serve every query, as a module for each family. */
+/** The hand-written kernels, as a module for each family. */
 public enum Library {
   SELECT,
   HASH,
@@ -10,14 +11,18 @@ public enum Library {
   BLOCKS,
   ROWS,
   SNAPPY,
-  PAGES;
+  PAGES,
+ TREES;
 
   /** The items that one warp moves in a pass of the sort. */
   public static final int SORT_TILE = 2048;
 
-  public String source() {
+  /** The others are compiled when they are first used. */
+public boolean servesQueries() { return this != TREES; }
+
+public String source() {
     return new Source()
-        .add(Source.define("SORT_TILE", SORT_TILE))
+        .add(Source.define("SORT_TILE", SORT_TILE)).add(Source.define("PANEL_COLUMNS", TreeWork.PANEL_COLUMNS)).add(Source.define("PACKED_ROWS", TreeWork.PACKED_ROWS)).add(Source.define("TILE_ROWS", TreeWork.TILE_ROWS))
         .include("library/common.cu")
         .include("library/" + this + ".cu")
         .toString();

@@ -41,6 +41,11 @@ public final class Card {
     return name;
   }
 
+  /** Tells it from all other cards. */
+  public String label() {
+    return label;
+  }
+
   public Supervision supervision() {
     return driver.supervision;
   }

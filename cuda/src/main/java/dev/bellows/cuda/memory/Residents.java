@@ -51,6 +51,10 @@ public final class Residents {
     drop(resident -> true);
   }
 
+  public void forget(Object source) {
+    drop(resident -> resident.source.refersTo(source));
+  }
+
   /** Drops those that are idle and have not been used for this long. */
   public void dropUnusedFor(Duration time) {
     drop(resident -> System.nanoTime() - resident.lastUsed >= time.toNanos());

@@ -1,4 +1,5 @@
 package dev.bellows.cuda.work;
+import dev.bellows.kernel.device.TreeWork;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.step.Aggregation;
@@ -144,6 +145,11 @@ public record CudaWork(Job job) implements Work {
   @Override
   public List<RowPage> encodeRows(Table input, List<FieldLayout> fields, LongPredicate mayHold) {
     return RowCodec.encode(job, input, fields, mayHold);
+  }
+
+  @Override
+  public TreeWork trees() {
+    return new TreeKernels(job);
   }
 
   @Override

@@ -1,4 +1,7 @@
 package dev.bellows.cuda.work;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Kernels.Kernel;
@@ -93,14 +96,31 @@ public final class Job {
   }
 
   public long upload(long... words) {
-    long address = allocate(8L * words.length);
-    for (int done = 0; done < words.length; done += Staging.HALF / 8) {
-      int first = done;
-      int count = Math.min(words.length - first, Staging.HALF / 8);
-      queue
-          .staging()
-          .upload(
-              address + 8L * first, 8 * count, to -> to.asLongBuffer().put(words, first, count));
+    return upload(LongBuffer.wrap(words));
+  }
+
+  public long upload(LongBuffer words) {
+    return upload(words.remaining(), Long.BYTES, (to, first, count) -> to.asLongBuffer().put(words.slice(words.position() + first, count)));
+  }
+
+  public long upload(IntBuffer words) {
+    return upload(words.remaining(), Integer.BYTES, (to, first, count) -> to.asIntBuffer().put(words.slice(words.position() + first, count)));
+  }
+
+  public long upload(FloatBuffer words) {
+    return upload(words.remaining(), Float.BYTES, (to, first, count) -> to.asFloatBuffer().put(words.slice(words.position() + first, count)));
+  }
+
+  private interface Filler {
+    void fill(ByteBuffer to, int first, int count);
+  }
+
+  private long upload(int items, int size, Filler filler) {
+    long address = allocate((long) size * items);
+    for (long done = 0; done < items; done += Staging.HALF / size) {
+      int first = (int) done;
+      int count = Math.min(items - first, Staging.HALF / size);
+      queue.staging().upload(address + size * done, size * count, to -> filler.fill(to, first, count));
     }
     return address;
   }
@@ -129,11 +149,15 @@ public final class Job {
     } while (done < size);
   }
 
-  public long[] read(long address, int count) {
-    ByteBuffer bytes = ByteBuffer.allocate(checkBytes(8L * count)).order(ByteOrder.LITTLE_ENDIAN);
+  public ByteBuffer readBytes(long address, long size) {
+    ByteBuffer bytes = ByteBuffer.allocate(checkBytes(size)).order(ByteOrder.LITTLE_ENDIAN);
     download(address, List.of(bytes));
+    return bytes.flip();
+  }
+
+  public long[] read(long address, int count) {
     long[] words = new long[count];
-    bytes.flip().asLongBuffer().get(words);
+    readBytes(address, 8L * count).asLongBuffer().get(words);
     return words;
   }
 

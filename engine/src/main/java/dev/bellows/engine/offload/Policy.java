@@ -77,6 +77,15 @@ public record Policy(
     return minimum(TYPICAL);
   }
 
+  /** Whether one job is worth its trip, given what it saves the CPU and what crosses the bus. */
+  public boolean pays(Size size, double savedNanos, long busBytes) {
+    if (!estimates()) {
+      return forced || minimum == null || size.reaches(minimum);
+    }
+    Rates rates = device.rates();
+    return savedNanos / MARGIN > busBytes / rates.upload() + ROUND_TRIPS_FOR_A_STAGE * rates.roundTripNanos();
+  }
+
   private static double nanosForAValue(Rates rates, boolean isSource, boolean isSink) {
     double bus = isSource ? 1 / rates.upload() : isSink ? 1 / rates.download() : 0;
     return BYTES_ON_THE_BUS * bus + PASSES_FOR_A_STAGE * Long.BYTES / rates.memory();

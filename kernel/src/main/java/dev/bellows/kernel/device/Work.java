@@ -70,7 +70,9 @@ public interface Work {
 
   List<RowPage> encodeRows(Table input, List<FieldLayout> fields, LongPredicate mayHold);
 
-  /** Frees the job's other tables and indexes. */
+  TreeWork trees();
+
+/** Frees the job's other tables and indexes. */
   void keepOnly(Table table);
 
   /** A table that has been hashed. */

@@ -1,4 +1,5 @@
 package dev.bellows.kernel.function;
+import dev.bellows.kernel.column.Unchecked;
 
 import java.lang.reflect.Field;
 import java.nio.ByteOrder;
@@ -9,7 +10,7 @@ import sun.misc.Unsafe;
  * their own versions. A VarHandle does the same, but many times slower until it is fully compiled.
  */
 public final class Memory {
-  private static final Unsafe UNSAFE = findUnsafe();
+  private static final Unsafe UNSAFE = Unchecked.UNSAFE;
   private static final long FIRST = Unsafe.ARRAY_BYTE_BASE_OFFSET;
   private static final boolean SWAPS = ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN);
 
@@ -42,13 +43,5 @@ public final class Memory {
     return FIRST + offset;
   }
 
-  private static Unsafe findUnsafe() {
-    try {
-      Field field = Unsafe.class.getDeclaredField("theUnsafe");
-      field.setAccessible(true);
-      return (Unsafe) field.get(null);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("The JVM lacks the Unsafe that Spark needs too", e);
-    }
-  }
+
 }

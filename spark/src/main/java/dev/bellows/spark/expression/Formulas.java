@@ -1,4 +1,5 @@
 package dev.bellows.spark.expression;
+import dev.bellows.bridge.BellowsCall;
 
 import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.term.Terms;
@@ -70,8 +71,8 @@ public final class Formulas {
   }
 
   /** Whether it is so slow in Spark that turning rows into columns pays for its sake alone. */
-  public static boolean parsesText(Expression node) {
-    return node instanceof RLike
+  public static boolean isSlowInSpark(Expression node) {
+    return node instanceof BellowsCall || node instanceof RLike
         || node instanceof RegExpExtract
         || node instanceof RegExpReplace
         || node instanceof GetJsonObject
@@ -128,7 +129,7 @@ public final class Formulas {
           && target.value() != null
           && isSparks(target.value().getClass());
     }
-    return isSparks(node.getClass())
+    return (isSparks(node.getClass()) || node instanceof BellowsCall)
         && !(node instanceof UserDefinedExpression || node instanceof NonSQLExpression);
   }
 

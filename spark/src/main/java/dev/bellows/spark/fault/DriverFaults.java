@@ -57,6 +57,11 @@ public final class DriverFaults {
     return current.bannedEverywhere();
   }
 
+  /** The cards, or hosts, that have had a fault. */
+  public static Set<String> suspectCards() {
+    return current.suspectCards();
+  }
+
   private synchronized boolean hear(FaultReport report) {
     boolean wasRetired = ledger.restrictions().retiredCards().contains(report.culprit());
     ledger.add(report.culprit(), report.fault().kernels());

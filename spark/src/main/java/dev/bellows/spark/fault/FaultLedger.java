@@ -55,6 +55,10 @@ final class FaultLedger {
     return bannedEverywhere;
   }
 
+  synchronized Set<String> suspectCards() {
+    return Set.copyOf(suspectsByCard.keySet());
+  }
+
   synchronized int faults() {
     return faults;
   }

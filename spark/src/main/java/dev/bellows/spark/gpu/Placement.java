@@ -1,4 +1,7 @@
 package dev.bellows.spark.gpu;
+import java.util.stream.Stream;
+import java.util.function.Predicate;
+import dev.bellows.learn.device.Offloader;
 
 import dev.bellows.engine.offload.Meter;
 import dev.bellows.engine.offload.Offload;
@@ -68,6 +71,11 @@ public record Placement(
         metered ? METRICS.stream().map(one -> node.longMetric(one.getKey())).toList() : List.of());
   }
 
+  public static long deviceRows(Map<String, SQLMetric> metrics) {
+    SQLMetric rows = metrics.get(METRICS.get(0).getKey());
+    return rows == null ? 0 : rows.value();
+  }
+
   /** For work that is no operator's own. */
   public static Placement unmetered(SparkPlan node) {
     return of(node, List.of());
@@ -78,12 +86,20 @@ public record Placement(
     node.setTagValue(ON_CPU, true);
   }
 
+  /** For work outside any plan. The metrics are those of {@link #createMetrics}. */
+  public static Placement of(SQLConf conf, boolean onCpu, Map<String, SQLMetric> metrics) {
+    return of(conf, onCpu, METRICS.stream().flatMap(one -> Stream.ofNullable(metrics.get(one.getKey()))).toList());
+  }
+
   private static Placement of(SparkPlan node, List<SQLMetric> metrics) {
-    SQLConf conf = node.conf();
+    return of(node.conf(), node.getTagValue(ON_CPU).isDefined(), metrics);
+  }
+
+  private static Placement of(SQLConf conf, boolean onCpu, List<SQLMetric> metrics) {
     Settings.OffloadRange range = Settings.offloadRange(key -> conf.getConfString(key, ""));
     return new Placement(
         NEXT_ID.incrementAndGet(),
-        node.getTagValue(ON_CPU).isDefined() ? Settings.DeviceChoice.CPU : Settings.device(conf),
+        onCpu ? Settings.DeviceChoice.CPU : Settings.device(conf),
         range.minimum(),
         range.maximum(),
         DriverFaults.bannedKernels(),
@@ -117,8 +133,21 @@ public record Placement(
         : Offload.none(gpu.isStarting() ? Reason.WAITING : Reason.ABSENT, meter, scope);
   }
 
+  /** For one thread of a learner, which keeps off the cards that it suspects. */
+  public Offloader openForLearning(Predicate<String> isSuspect) {
+    if (choice == Settings.DeviceChoice.CPU) {
+      return Offloader.NONE;
+    }
+    ExecutorGpu gpu = ExecutorGpu.get();
+    gpu.ban(bannedKernels);
+    return new Offloader(
+        () -> gpu.policy(choice == Settings.DeviceChoice.GPU, minimum, maximum)
+            .filter(policy -> gpu.device().filter(device -> !isSuspect.test(device.card().label())).isPresent()),
+        metrics.isEmpty() ? Meter.NONE : this);
+  }
+
   @Override
-  public void count(@Nullable Reason reason, long rows) {
+  public synchronized void count(@Nullable Reason reason, long rows) {
     metrics.get(reason == null ? 0 : 1 + reason.ordinal()).add(rows);
   }
 }

@@ -8,15 +8,15 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives any of Spark's rows as an unsafe one, valid until the next. */
-final class UnsafeRows {
+public final class UnsafeRows {
   private final List<DataType> dataTypes;
   private @Nullable UnsafeProjection projection;
 
-  UnsafeRows(List<DataType> dataTypes) {
+  public UnsafeRows(List<DataType> dataTypes) {
     this.dataTypes = dataTypes;
   }
 
-  UnsafeRow of(InternalRow row) {
+  public UnsafeRow of(InternalRow row) {
     if (row instanceof UnsafeRow unsafeRow) {
       return unsafeRow;
     }

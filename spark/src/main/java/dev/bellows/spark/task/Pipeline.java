@@ -1,4 +1,5 @@
 package dev.bellows.spark.task;
+import dev.bellows.spark.interop.Serial;
 
 import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.offload.EncodedSink;
@@ -53,7 +54,10 @@ public final class Pipeline {
     List<byte[]> of(Operator input, TaskScope scope);
   }
 
-  private Pipeline() {}
+  /** Reduces a partition to one object for the driver. */
+public interface Question<I, R> extends Serializable { R of(scala.collection.Iterator<I> input, TaskScope scope); }
+
+private Pipeline() {}
 
   public static RDD<Operator> map(RDD<Operator> input, Step step) {
     return map(input, null, step);
@@ -111,6 +115,12 @@ public final class Pipeline {
       byPartition.add(parts);
     }
     return byPartition;
+  }
+
+  /** Runs a job that gives a small object of ours for each partition. */
+  public static <I, R extends Serializable> List<R> ask(RDD<I> input, Question<I, R> question) {
+    RDD<Object> answers = transform(input, null, false, (parts, scope) -> Scala.single(Serial.write(question.of(parts, scope))));
+    return Arrays.stream((Object[]) answers.context().runJob(answers, new First(), tag())).map(bytes -> Serial.<R>read((byte[]) bytes)).toList();
   }
 
   private static byte[][] compress(List<byte[]> parts) {

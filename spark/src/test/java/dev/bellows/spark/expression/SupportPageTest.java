@@ -27,7 +27,7 @@ class SupportPageTest {
           List.of(),
           "StringSplitSQL",
           List.of("split_part"),
-          "Cast",
+          "BellowsCall", List.of("model.transform"), "Cast",
           List.of("cast"));
 
   @Test

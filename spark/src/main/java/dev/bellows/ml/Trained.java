@@ -1,0 +1,73 @@
+package dev.bellows.ml;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import dev.bellows.learn.trees.score.PackedForest;
+import org.apache.spark.SparkContext;
+import dev.bellows.learn.data.BadInputException;
+import dev.bellows.learn.trees.score.Scorer;
+import dev.bellows.learn.trees.model.Forest;
+import java.lang.ref.WeakReference;
+import dev.bellows.learn.data.Features;
+import dev.bellows.spark.learn.trees.SharedForest;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
+
+/** A forest, and the forms in which a model and its copies score with it. */
+public final class Trained implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  final long gpuRows;
+
+  private final Forest forest;
+  private transient SharedForest.@Nullable Loaded loaded;
+  private transient @Nullable SharedForest shared;
+  private transient @Nullable WeakReference<SparkContext> sharedIn;
+
+  Trained(Forest forest, long gpuRows) {
+    this.forest = forest;
+    this.gpuRows = gpuRows;
+  }
+
+  static Trained imported(Forest forest, Fitting.Task task) {
+    task.require(forest.goal().objective());
+    return new Trained(forest, 0);
+  }
+
+  Forest forest() {
+    return forest;
+  }
+
+  synchronized SharedForest shared(SparkContext context) {
+    if (shared == null || sharedIn == null || !sharedIn.refersTo(context)) {
+      shared = SharedForest.of(context, forest);
+      sharedIn = new WeakReference<>(context);
+    }
+    return shared;
+  }
+
+  /** One row's raw scores. */
+  float[] score(Vector vector, float missing) {
+    int width = forest.schema().width();
+    if (vector.size() != width) {
+      throw new BadInputException("The model takes " + width + " features, not " + vector.size() + ".");
+    }
+    SparseVector sparse = vector.toSparse();
+    float[] values = new float[sparse.values().length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = Features.clean((float) sparse.values()[i], missing);
+    }
+    Features row = new Features(1, width, values, new int[] {0, values.length}, sparse.indices(), Features.clean(0, missing));
+    return new Scorer(packed()).score(row, forest.startingScores(1, new float[0]));
+  }
+
+  double predict(Vector vector, float missing) {
+    float[] value = score(vector, missing);
+    forest.goal().objective().link.predict(value, value, 1, 1);
+    return value[0];
+  }
+
+  private synchronized PackedForest packed() {
+    loaded = loaded == null ? SharedForest.Loaded.of(forest) : loaded;
+    return loaded.packed();
+  }
+}

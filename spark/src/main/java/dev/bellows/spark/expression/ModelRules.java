@@ -1,0 +1,13 @@
+package dev.bellows.spark.expression;
+import dev.bellows.spark.learn.call.ColumnCall;
+import dev.bellows.spark.interop.Trees;
+import dev.bellows.bridge.BellowsCall;
+
+/** The functions through which Bellows's models transform rows. */
+final class ModelRules {
+  private ModelRules() {}
+
+  static void register(Rules rules) {
+    rules.add(BellowsCall.class, (call, to) -> to.partial(call, ((ColumnCall) call.logic()).forColumns(), Trees.children(call)));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.bellows.spark.learn.call;
+import dev.bellows.kernel.column.TooLargeException;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.jspecify.annotations.Nullable;
+import dev.bellows.kernel.column.Slices;
+import dev.bellows.kernel.function.Memory;
+import dev.bellows.kernel.column.Column;
+
+/** Builds columns of dense vectors, or of arrays of floats, that all have one size. */
+public final class NumberLists {
+  /** A vector is a struct of [kind][size][indexes][values]. A dense one's size and indexes are null. */
+  private static final int STRUCT_BYTES = 40;
+
+  private static final long DENSE_NULLS = 0b0110;
+
+  private final int size;
+  private final boolean vectors;
+  private final int valuesStart;
+  private final int rowBytes;
+  private byte[] bytes = {};
+  private long[] slices = {};
+
+  private NumberLists(int size, boolean vectors) {
+    this.size = size;
+    this.vectors = vectors;
+    valuesStart = (vectors ? STRUCT_BYTES : 0) + UnsafeArrayData.calculateHeaderPortionInBytes(size);
+    rowBytes = Math.toIntExact(valuesStart + Long.BYTES * (vectors ? size : (size + 1L) / 2));
+  }
+
+  public static NumberLists vectors(int size) {
+    return new NumberLists(size, true);
+  }
+
+  public static NumberLists floatArrays(int size) {
+    return new NumberLists(size, false);
+  }
+
+  /** Comes before a batch's values are set. */
+  public void reserve(int rows) {
+    if (rows > 1 && (long) rows * rowBytes > TooLargeException.MAX_BYTES) {
+      throw new TooLargeException();
+    }
+    if (rows > slices.length) {
+      bytes = new byte[rows * rowBytes];
+      slices = new long[rows];
+      for (int start = 0; start < bytes.length; start += rowBytes) {
+        if (vectors) {
+          Memory.writeLong(bytes, start, DENSE_NULLS);
+          bytes[start + Long.BYTES] = 1;
+          Memory.writeLong(bytes, start + STRUCT_BYTES - Long.BYTES, Slices.of(STRUCT_BYTES, rowBytes - STRUCT_BYTES));
+        }
+        Memory.writeLong(bytes, start + (vectors ? STRUCT_BYTES : 0), size);
+      }
+    }
+  }
+
+  public void set(int row, int index, double value) {
+    int start = row * rowBytes + valuesStart;
+    if (vectors) {
+      Memory.writeLong(bytes, start + Long.BYTES * index, Double.doubleToRawLongBits(value));
+    } else {
+      Memory.writeInt(bytes, start + Float.BYTES * index, Float.floatToRawIntBits((float) value));
+    }
+  }
+
+  public Column column(int rows, boolean @Nullable [] nulls) {
+    for (int row = 0; row < rows; row++) {
+      slices[row] = nulls != null && nulls[row] ? 0 : Slices.of(row * rowBytes, rowBytes);
+    }
+    return Column.ofSlices(bytes, slices, nulls);
+  }
+}
