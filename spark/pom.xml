@@ -64,6 +64,16 @@
 
   <build>
     <plugins>
+      <!-- For the tests on a local cluster, whose executors are given this class path. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <!-- Only the scripts: the rest of this jar would register Spark's test data sources. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

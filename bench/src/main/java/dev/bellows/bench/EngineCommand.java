@@ -65,7 +65,8 @@ record EngineCommand(Project project, Setup setup) {
   }
 
   private ProcessBuilder duckDb() throws IOException, InterruptedException {
-    List<String> command = java(project.classPathWith("duckdb"), DUCKDB_HEAP_MEBIBYTES, DuckDbWorker.class);
+    List<String> command =
+        java(project.classPathWith("duckdb"), DUCKDB_HEAP_MEBIBYTES, DuckDbWorker.class);
     command.add(job());
     command.add(String.valueOf(setup.threads()));
     command.add(String.valueOf(setup.memoryMebibytes() - DUCKDB_HEAP_MEBIBYTES));
@@ -108,8 +109,6 @@ record EngineCommand(Project project, Setup setup) {
     command.addAll(Programs.java(heapMebibytes, setup.jvmOptions(), classPath, main));
     return command;
   }
-
-
 
   private String job() throws IOException {
     return Json.write(new Job(setup.data().folder().toString(), setup.queries(), setup.passes()));

@@ -18,12 +18,14 @@ public final class Programs {
   private Programs() {}
 
   /** The command for a JVM like this one, which can run Spark. The caller may add arguments. */
-  public static List<String> java(long heapMebibytes, List<String> options, List<Path> classPath, Class<?> main) {
+  public static List<String> java(
+      long heapMebibytes, List<String> options, List<Path> classPath, Class<?> main) {
     return java(heapMebibytes, options, classPath, main.getName());
   }
 
   /** For a class that this JVM cannot load. */
-  public static List<String> java(long heapMebibytes, List<String> options, List<Path> classPath, String main) {
+  public static List<String> java(
+      long heapMebibytes, List<String> options, List<Path> classPath, String main) {
     List<String> command = new ArrayList<>();
     command.add(ofJdk("java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));

@@ -124,7 +124,10 @@ public final class CudaDevice implements Device, AutoCloseable {
   /** Compiles and loads the kernels that every query uses, with the background threads' help. */
   public void loadLibrary() {
     List<Compiler.Compilation> modules =
-        Arrays.stream(Library.values()).filter(Library::servesQueries).map(equipment::module).toList();
+        Arrays.stream(Library.values())
+            .filter(Library::servesQueries)
+            .map(equipment::module)
+            .toList();
     modules.forEach(Compiler.Compilation::isDone);
     modules.forEach(Compiler.Compilation::compile);
     Watchdog.run(

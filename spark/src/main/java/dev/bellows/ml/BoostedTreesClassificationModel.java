@@ -1,79 +1,100 @@
 package dev.bellows.ml;
-import scala.Tuple3;
-import dev.bellows.spark.learn.trees.ModelFiles;
-import dev.bellows.learn.trees.model.ForestJson;
-import org.apache.spark.sql.types.StructType;
-import dev.bellows.spark.learn.trees.Classes;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.Dataset;
-import java.io.IOException;
-import org.apache.spark.sql.Row;
+
 import dev.bellows.bridge.ClassificationModelShell;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
+import dev.bellows.learn.data.Features;
+import dev.bellows.learn.trees.model.ForestJson;
+import dev.bellows.learn.trees.model.Link;
+import dev.bellows.spark.learn.trees.Classes;
+import dev.bellows.spark.learn.trees.ModelFiles;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import scala.Tuple3;
 
 /** What a {@link BoostedTreesClassifier} fits. */
-public final class BoostedTreesClassificationModel extends ClassificationModelShell<BoostedTreesClassificationModel> implements BoostedTreesModel<BoostedTreesClassificationModel> {
+public final class BoostedTreesClassificationModel
+    extends ClassificationModelShell<BoostedTreesClassificationModel>
+    implements BoostedTreesModel<BoostedTreesClassificationModel> {
   private static final long serialVersionUID = 1;
 
   private final ParamTable table = new ParamTable(this);
   private final Trained trained;
 
-  BoostedTreesClassificationModel(String uid, Trained trained) { super(uid); this.trained = trained; params(); }
+  BoostedTreesClassificationModel(String uid, Trained trained) {
+    super(uid);
+    this.trained = trained;
+    params();
+  }
 
   public static BoostedTreesClassificationModel fromXgboostJson(byte[] json) {
-    return new BoostedTreesClassificationModel(Identifiable.randomUID("btc"), Trained.imported(ForestJson.read(json), Fitting.Task.CLASSIFICATION));
+    return new BoostedTreesClassificationModel(
+        Identifiable.randomUID("btc"),
+        Trained.imported(ForestJson.read(json), Fitting.Task.CLASSIFICATION));
   }
 
   /** From a file of XGBoost's JSON, on any of Hadoop's file systems. */
-  public static BoostedTreesClassificationModel importXgboost(String path) throws IOException { return fromXgboostJson(ModelFiles.of(SparkSession.active()).bytesOf(new Path(path))); }
+  public static BoostedTreesClassificationModel importXgboost(String path) throws IOException {
+    return fromXgboostJson(ModelFiles.of(SparkSession.active()).bytesOf(new Path(path)));
+  }
 
-  public static MLReader<BoostedTreesClassificationModel> read() { return new ForestStore.Reader<>(BoostedTreesClassificationModel.class, BoostedTreesClassificationModel::new); }
+  public static MLReader<BoostedTreesClassificationModel> read() {
+    return new ForestStore.Reader<>(
+        BoostedTreesClassificationModel.class, BoostedTreesClassificationModel::new);
+  }
 
-  public static BoostedTreesClassificationModel load(String path) { return read().load(path); }
-
-  @Override
-  public ParamTable table() { return table; }
-
-  @Override
-  public Trained trained() { return trained; }
-
-  @Override
-  public int numFeatures() { return trained.forest().schema().width(); }
+  public static BoostedTreesClassificationModel load(String path) {
+    return read().load(path);
+  }
 
   @Override
-  public int numClasses() { return Math.max(2, trained.forest().goal().outputs()); }
+  public ParamTable table() {
+    return table;
+  }
+
+  @Override
+  public Trained trained() {
+    return trained;
+  }
+
+  @Override
+  public int numFeatures() {
+    return trained.forest().schema().width();
+  }
+
+  @Override
+  public int numClasses() {
+    return Math.max(2, trained.forest().goal().outputs());
+  }
 
   @Override
   public Vector predictRaw(Vector features) {
     float[] scores = trained.score(features, getMissing());
-    return Vectors.dense(IntStream.range(0, numClasses()).mapToDouble(i -> Classes.score(scores, 0, 1, i)).toArray());
+    return Vectors.dense(
+        IntStream.range(0, numClasses())
+            .mapToDouble(i -> Classes.score(scores, 0, 1, i))
+            .toArray());
   }
 
   @Override
   public Vector raw2probabilityInPlace(Vector raw) {
     float[] scores = new float[raw.size()];
-    for (int i = 0; i < scores.length; i++) { scores[i] = (float) raw.apply(i); }
-    Classes.toProbabilities(trained.forest().goal().objective().link, scores, raw.toArray());
+    for (int i = 0; i < scores.length; i++) {
+      scores[i] = (float) raw.apply(i);
+    }
+    Link link = trained.forest().goal().objective().link;
+    float[] values = Classes.outputsOf(link, Features.dense(1, scores.length, scores, 0));
+    link.predict(values, values, 1, values.length);
+    Arrays.setAll(raw.toArray(), i -> Classes.probability(values, 0, 1, i));
     return raw;
   }
 
@@ -85,11 +106,18 @@ public final class BoostedTreesClassificationModel extends ClassificationModelSh
   }
 
   @Override
-  public Dataset<Row> transform(Dataset<?> data) { return new Outputs(this, true).transform(data, trained); }
+  public Dataset<Row> transform(Dataset<?> data) {
+    return new Outputs(this, true).transform(data, trained);
+  }
 
   @Override
-  public StructType transformSchema(StructType schema) { return new Outputs(this, true).appendTo(schema, numClasses()); }
+  public StructType transformSchema(StructType schema) {
+    return new Outputs(this, true).appendTo(schema, numClasses());
+  }
 
   @Override
-  public BoostedTreesClassificationModel copy(ParamMap extra) { return copyValues(new BoostedTreesClassificationModel(uid(), trained), extra).setParent(parent()); }
+  public BoostedTreesClassificationModel copy(ParamMap extra) {
+    return copyValues(new BoostedTreesClassificationModel(uid(), trained), extra)
+        .setParent(parent());
+  }
 }

@@ -1,20 +1,16 @@
 package dev.bellows.ml;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import dev.bellows.spark.learn.trees.ModelFiles;
+
 import dev.bellows.learn.trees.model.ForestJson;
-import org.apache.spark.sql.SparkSession;
+import dev.bellows.spark.learn.trees.ModelFiles;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
-import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.sql.SparkSession;
 
 /** What the three models of boosted trees share. */
 public interface BoostedTreesModel<T> extends BoostedTreesParams<T>, MLWritable {
@@ -42,7 +38,11 @@ public interface BoostedTreesModel<T> extends BoostedTreesParams<T>, MLWritable 
   /** By the features' names: XGBoost's weight, gain, cover, total_gain or total_cover. */
   default Map<String, Double> getScore(String importanceType) {
     Map<String, Double> scores = new LinkedHashMap<>();
-    trained().forest().importances(importanceType).forEach((feature, score) -> scores.put(trained().forest().schema().nameOf(feature), score));
+    trained()
+        .forest()
+        .importances(importanceType)
+        .forEach(
+            (feature, score) -> scores.put(trained().forest().schema().nameOf(feature), score));
     return scores;
   }
 

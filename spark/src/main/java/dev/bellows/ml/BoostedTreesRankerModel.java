@@ -1,71 +1,84 @@
 package dev.bellows.ml;
-import java.io.IOException;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Dataset;
-import dev.bellows.learn.trees.model.ForestJson;
-import org.apache.spark.sql.types.StructType;
-import dev.bellows.spark.learn.trees.ModelFiles;
+
 import dev.bellows.bridge.PredictionModelShell;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
+import dev.bellows.learn.trees.model.ForestJson;
+import dev.bellows.spark.learn.trees.ModelFiles;
+import java.io.IOException;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 
 /** What a {@link BoostedTreesRanker} fits. */
-public final class BoostedTreesRankerModel extends PredictionModelShell<BoostedTreesRankerModel> implements BoostedTreesModel<BoostedTreesRankerModel> {
+public final class BoostedTreesRankerModel extends PredictionModelShell<BoostedTreesRankerModel>
+    implements BoostedTreesModel<BoostedTreesRankerModel> {
   private static final long serialVersionUID = 1;
 
   private final ParamTable table = new ParamTable(this);
   private final Trained trained;
 
-  BoostedTreesRankerModel(String uid, Trained trained) { super(uid); this.trained = trained; params(); }
+  BoostedTreesRankerModel(String uid, Trained trained) {
+    super(uid);
+    this.trained = trained;
+    params();
+  }
 
   public static BoostedTreesRankerModel fromXgboostJson(byte[] json) {
-    return new BoostedTreesRankerModel(Identifiable.randomUID("btk"), Trained.imported(ForestJson.read(json), Fitting.Task.RANKING));
+    return new BoostedTreesRankerModel(
+        Identifiable.randomUID("btk"),
+        Trained.imported(ForestJson.read(json), Fitting.Task.RANKING));
   }
 
   /** From a file of XGBoost's JSON, on any of Hadoop's file systems. */
-  public static BoostedTreesRankerModel importXgboost(String path) throws IOException { return fromXgboostJson(ModelFiles.of(SparkSession.active()).bytesOf(new Path(path))); }
+  public static BoostedTreesRankerModel importXgboost(String path) throws IOException {
+    return fromXgboostJson(ModelFiles.of(SparkSession.active()).bytesOf(new Path(path)));
+  }
 
-  public static MLReader<BoostedTreesRankerModel> read() { return new ForestStore.Reader<>(BoostedTreesRankerModel.class, BoostedTreesRankerModel::new); }
+  public static MLReader<BoostedTreesRankerModel> read() {
+    return new ForestStore.Reader<>(BoostedTreesRankerModel.class, BoostedTreesRankerModel::new);
+  }
 
-  public static BoostedTreesRankerModel load(String path) { return read().load(path); }
-
-  @Override
-  public ParamTable table() { return table; }
-
-  @Override
-  public Trained trained() { return trained; }
-
-  @Override
-  public int numFeatures() { return trained.forest().schema().width(); }
+  public static BoostedTreesRankerModel load(String path) {
+    return read().load(path);
+  }
 
   @Override
-  public double predict(Vector features) { return trained.predict(features, getMissing()); }
+  public ParamTable table() {
+    return table;
+  }
 
   @Override
-  public Dataset<Row> transform(Dataset<?> data) { return new Outputs(this, false).transform(data, trained); }
+  public Trained trained() {
+    return trained;
+  }
 
   @Override
-  public StructType transformSchema(StructType schema) { return new Outputs(this, false).appendTo(schema, 0); }
+  public int numFeatures() {
+    return trained.forest().schema().width();
+  }
 
   @Override
-  public BoostedTreesRankerModel copy(ParamMap extra) { return copyValues(new BoostedTreesRankerModel(uid(), trained), extra).setParent(parent()); }
+  public double predict(Vector features) {
+    return trained.predict(features, getMissing());
+  }
+
+  @Override
+  public Dataset<Row> transform(Dataset<?> data) {
+    return new Outputs(this, false).transform(data, trained);
+  }
+
+  @Override
+  public StructType transformSchema(StructType schema) {
+    return new Outputs(this, false).appendTo(schema, 0);
+  }
+
+  @Override
+  public BoostedTreesRankerModel copy(ParamMap extra) {
+    return copyValues(new BoostedTreesRankerModel(uid(), trained), extra).setParent(parent());
+  }
 }

@@ -1,64 +1,73 @@
 package dev.bellows.ml;
+
+import dev.bellows.bridge.PredictorShell;
 import java.util.Map;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.util.DefaultParamsReader;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
-import dev.bellows.bridge.PredictorShell;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
-import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
-import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
 
 /** Boosted trees that predict a number, in place of {@code XGBoostRegressor}. */
-public final class BoostedTreesRegressor extends PredictorShell<BoostedTreesRegressor, BoostedTreesRegressionModel> implements BoostedTreesEstimator<BoostedTreesRegressor> {
+public final class BoostedTreesRegressor
+    extends PredictorShell<BoostedTreesRegressor, BoostedTreesRegressionModel>
+    implements BoostedTreesEstimator<BoostedTreesRegressor> {
   private static final long serialVersionUID = 1;
 
   private final ParamTable table = new ParamTable(this);
 
-  public BoostedTreesRegressor() { this(Identifiable.randomUID("btr")); }
+  public BoostedTreesRegressor() {
+    this(Identifiable.randomUID("btr"));
+  }
 
-  public BoostedTreesRegressor(String uid) { super(uid); params(); }
+  public BoostedTreesRegressor(String uid) {
+    super(uid);
+    params();
+  }
 
   /** Takes XGBoost's names, such as {@code max_depth}, and refuses any that it does not support. */
-  public BoostedTreesRegressor(Map<String, ?> values) { this(); NamedValues.apply(values, this); }
+  public BoostedTreesRegressor(Map<String, ?> values) {
+    this();
+    NamedValues.apply(values, this);
+  }
 
-  public BoostedTreesRegressor(scala.collection.Map<String, ?> values) { this(CollectionConverters.asJava(values)); }
+  public BoostedTreesRegressor(scala.collection.Map<String, ?> values) {
+    this(CollectionConverters.asJava(values));
+  }
 
-  public static MLReader<BoostedTreesRegressor> read() { return new DefaultParamsReader<>(); }
+  public static MLReader<BoostedTreesRegressor> read() {
+    return new DefaultParamsReader<>();
+  }
 
-  public static BoostedTreesRegressor load(String path) { return read().load(path); }
-
-  @Override
-  public ParamTable table() { return table; }
-
-  @Override
-  public BoostedTreesRegressionModel fit(Dataset<?> data) { return copyValues(train(data).setParent(this), ParamMap.empty()); }
-
-  @Override
-  public BoostedTreesRegressionModel train(Dataset<?> data) {
-    return new BoostedTreesRegressionModel(uid(), new Fitting(this, Fitting.Task.REGRESSION).fit(data, table.evalDataset));
+  public static BoostedTreesRegressor load(String path) {
+    return read().load(path);
   }
 
   @Override
-  public StructType transformSchema(StructType schema) { return new Fitting(this, Fitting.Task.REGRESSION).transformSchema(schema); }
+  public ParamTable table() {
+    return table;
+  }
 
   @Override
-  public BoostedTreesRegressor copy(ParamMap extra) { return table.copy(extra); }
+  public BoostedTreesRegressionModel fit(Dataset<?> data) {
+    return copyValues(train(data).setParent(this), ParamMap.empty());
+  }
+
+  @Override
+  public BoostedTreesRegressionModel train(Dataset<?> data) {
+    return new BoostedTreesRegressionModel(
+        uid(), new Fitting(this, Fitting.Task.REGRESSION).fit(data, table.evalDataset));
+  }
+
+  @Override
+  public StructType transformSchema(StructType schema) {
+    return new Fitting(this, Fitting.Task.REGRESSION).transformSchema(schema);
+  }
+
+  @Override
+  public BoostedTreesRegressor copy(ParamMap extra) {
+    return table.copy(extra);
+  }
 }

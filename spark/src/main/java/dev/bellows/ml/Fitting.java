@@ -1,27 +1,28 @@
 package dev.bellows.ml;
+
 import dev.bellows.learn.data.BadInputException;
-import dev.bellows.spark.learn.input.ExampleColumns;
-import org.apache.spark.sql.Dataset;
-import dev.bellows.spark.learn.input.FeatureColumns;
-import dev.bellows.spark.learn.trees.ModelFiles;
-import dev.bellows.spark.learn.input.ExampleSet;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.execution.SQLExecution;
-import dev.bellows.spark.gpu.Placement;
-import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.learn.trees.Recipe;
+import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.learn.trees.model.Objective;
-import java.util.Map;
-import java.util.List;
-import java.util.Optional;
-import dev.bellows.spark.learn.trees.Training;
-import java.util.Locale;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.bellows.spark.learn.trees.Checkpoints;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.SparkContext;
+import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.learn.gang.Slots;
+import dev.bellows.spark.learn.input.ExampleColumns;
+import dev.bellows.spark.learn.input.ExampleSet;
+import dev.bellows.spark.learn.input.FeatureColumns;
+import dev.bellows.spark.learn.trees.Checkpoints;
+import dev.bellows.spark.learn.trees.ModelFiles;
+import dev.bellows.spark.learn.trees.Training;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** What the three estimators of boosted trees share. */
 final class Fitting {
@@ -42,9 +43,11 @@ final class Fitting {
     RANKING;
 
     Objective require(Objective objective) {
-      Task suited = objective.classifies() ? CLASSIFICATION : objective.ranks() ? RANKING : REGRESSION;
+      Task suited =
+          objective.classifies() ? CLASSIFICATION : objective.ranks() ? RANKING : REGRESSION;
       if (suited != this) {
-        throw new BadInputException("The objective " + objective + " is for " + suited + ", not for " + this + ".");
+        throw new BadInputException(
+            "The objective " + objective + " is for " + suited + ", not for " + this + ".");
       }
       return objective;
     }
@@ -69,7 +72,8 @@ final class Fitting {
 
   Trained fit(Dataset<?> data, @Nullable Dataset<?> validation) {
     var session = (org.apache.spark.sql.classic.SparkSession) data.sparkSession();
-    return session.withActive(() -> SQLExecution.withSQLConfPropagated(session, () -> read(data, validation)));
+    return session.withActive(
+        () -> SQLExecution.withSQLConfPropagated(session, () -> read(data, validation)));
   }
 
   private Trained read(Dataset<?> data, @Nullable Dataset<?> validation) {
@@ -79,11 +83,18 @@ final class Fitting {
     slots.require(stated ? params.getNumWorkers() : 0);
     int threads = params.getNthread() > 0 ? params.getNthread() : slots.coresOfATask();
     int partitions = threads * (stated ? params.getNumWorkers() : Math.max(1, slots.now()));
-    try (ExampleSet training = ExampleSet.read(data, columns(data.schema()), partitions, "training data");
-        ExampleSet held = validation == null ? null : ExampleSet.read(validation, columns(validation.schema()), partitions, "evalDataset")) {
+    try (ExampleSet training =
+            ExampleSet.read(data, columns(data.schema()), partitions, "training data");
+        ExampleSet held =
+            validation == null
+                ? null
+                : ExampleSet.read(
+                    validation, columns(validation.schema()), partitions, "evalDataset")) {
       long paying = Math.min(MOST_WORKERS, training.values() / VALUES_FOR_A_WORKER / threads);
-      int workers = stated ? params.getNumWorkers() : (int) Math.max(1, Math.min(slots.now(), paying));
-      return train(data, held == null ? List.of(training) : List.of(training, held), workers, threads);
+      int workers =
+          stated ? params.getNumWorkers() : (int) Math.max(1, Math.min(slots.now(), paying));
+      return train(
+          data, held == null ? List.of(training) : List.of(training, held), workers, threads);
     }
   }
 
@@ -95,7 +106,14 @@ final class Fitting {
       if (set.width() != recipe.schema().width()) {
         throw features.wrongWidth(recipe.schema().width(), set.width());
       } else if (set.margins() != 0 && set.margins() != recipe.goal().outputs()) {
-        throw new BadInputException("The column '" + params.getBaseMarginCol() + "' must hold " + recipe.goal().outputs() + " scores in each row, not " + set.margins() + ".");
+        throw new BadInputException(
+            "The column '"
+                + params.getBaseMarginCol()
+                + "' must hold "
+                + recipe.goal().outputs()
+                + " scores in each row, not "
+                + set.margins()
+                + ".");
       }
     }
     SparkContext context = data.sparkSession().sparkContext();
@@ -105,13 +123,21 @@ final class Fitting {
             .map(path -> new Checkpoints(ModelFiles.of(data.sparkSession()), path, recipe));
     Map<String, SQLMetric> metrics = Placement.createMetrics(context);
     Placement placement = Placement.of(SQLConf.get(), params.getDevice().equals("cpu"), metrics);
-    Forest forest = new Training(recipe, sets, placement, checkpoints, params.getCheckpointInterval()).run(context, workers, threads);
+    Forest forest =
+        new Training(recipe, sets, placement, checkpoints, params.getCheckpointInterval())
+            .run(context, workers, threads);
     return new Trained(forest, Placement.deviceRows(metrics));
   }
 
   private Optional<Objective> objective() {
-    return recipes.statedObjective().map(task::require)
-        .or(() -> task == Task.CLASSIFICATION ? Optional.empty() : Optional.of(task == Task.RANKING ? Objective.NDCG : Objective.SQUARED_ERROR));
+    return recipes
+        .statedObjective()
+        .map(task::require)
+        .or(
+            () ->
+                task == Task.CLASSIFICATION
+                    ? Optional.empty()
+                    : Optional.of(task == Task.RANKING ? Objective.NDCG : Objective.SQUARED_ERROR));
   }
 
   private ExampleColumns columns(StructType schema) {
@@ -120,7 +146,11 @@ final class Fitting {
     }
     FeatureColumns.requireNumbers(schema, params.getLabelCol());
     return new ExampleColumns(
-        Outputs.features(params, schema), params.getLabelCol(), recipes.labelBounds(objective()),
-        params.table().find(params.weightCol()).orElse(""), Outputs.margins(params, schema), params.getGroupCol());
+        Outputs.features(params, schema),
+        params.getLabelCol(),
+        recipes.labelBounds(objective()),
+        params.table().find(params.weightCol()).orElse(""),
+        Outputs.margins(params, schema),
+        params.getGroupCol());
   }
 }

@@ -1,40 +1,27 @@
 package dev.bellows.ml;
-import java.io.UncheckedIOException;
-import java.io.IOException;
+
 import dev.bellows.spark.learn.trees.ModelFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.function.BiFunction;
-import scala.Option;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.DefaultParamsWriter;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
+import scala.Option;
 
-/** A saved model is a folder: Spark's {@code metadata}, and the forest as {@code data/model.json}. */
+/**
+ * A saved model is a folder: Spark's {@code metadata}, and the forest as {@code data/model.json}.
+ */
 final class ForestStore {
   private ForestStore() {}
 
   private static Path fileIn(String folder) {
     return new Path(folder, "data/model.json");
   }
-
-
 
   static final class Writer extends MLWriter {
     private final BoostedTreesModel<?> model;
@@ -47,7 +34,8 @@ final class ForestStore {
     @Override
     public void saveImpl(String path) {
       BoostedTreesModel<?> plain = (BoostedTreesModel<?>) model.copy(ParamMap.empty());
-      DefaultParamsWriter.saveMetadata(plain.clear(plain.customObj()).clear(plain.customEval()), path, sparkSession());
+      DefaultParamsWriter.saveMetadata(
+          plain.clear(plain.customObj()).clear(plain.customEval()), path, sparkSession());
       try {
         ModelFiles.of(sparkSession()).write(fileIn(path), model.trained().forest());
       } catch (IOException e) {
@@ -67,9 +55,12 @@ final class ForestStore {
 
     @Override
     public M load(String path) {
-      DefaultParamsReader.Metadata metadata = DefaultParamsReader.loadMetadata(path, sparkSession(), type.getName());
+      DefaultParamsReader.Metadata metadata =
+          DefaultParamsReader.loadMetadata(path, sparkSession(), type.getName());
       try {
-        M model = maker.apply(metadata.uid(), new Trained(ModelFiles.of(sparkSession()).read(fileIn(path)), 0));
+        M model =
+            maker.apply(
+                metadata.uid(), new Trained(ModelFiles.of(sparkSession()).read(fileIn(path)), 0));
         metadata.getAndSetParams(model, Option.empty());
         return model;
       } catch (IOException e) {

@@ -1,22 +1,17 @@
 package dev.bellows.ml;
-import dev.bellows.spark.interop.Serial;
-import dev.bellows.spark.interop.Scala;
-import java.util.Arrays;
-import java.io.Serializable;
-import dev.bellows.learn.data.BadInputException;
-import org.apache.spark.util.Utils;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
 
-/** A function of the user's. It is saved as its class's name, so that loading runs no code from the file. */
+import dev.bellows.learn.data.BadInputException;
+import dev.bellows.spark.interop.Serial;
+import java.io.Serializable;
+import java.util.Arrays;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.Params;
+import org.apache.spark.util.Utils;
+
+/**
+ * A function of the user's. It is saved as its class's name, so that loading runs no code from the
+ * file.
+ */
 final class FunctionParam<T extends Serializable> extends Param<T> {
   private static final long serialVersionUID = 1;
 
@@ -30,7 +25,8 @@ final class FunctionParam<T extends Serializable> extends Param<T> {
   @Override
   public String jsonEncode(T value) {
     if (!Arrays.equals(Serial.write(value), Serial.write(create(value.getClass().getName())))) {
-      throw new BadInputException("The " + name() + " cannot be saved, as it has fields that a new one would lack.");
+      throw new BadInputException(
+          "The " + name() + " cannot be saved, as it has fields that a new one would lack.");
     }
     return '"' + value.getClass().getName() + '"';
   }
@@ -46,9 +42,16 @@ final class FunctionParam<T extends Serializable> extends Param<T> {
 
   private T create(String className) {
     try {
-      return Class.forName(className, false, Utils.getContextOrSparkClassLoader()).asSubclass(type).getConstructor().newInstance();
+      return Class.forName(className, false, Utils.getContextOrSparkClassLoader())
+          .asSubclass(type)
+          .getConstructor()
+          .newInstance();
     } catch (ReflectiveOperationException | ClassCastException e) {
-      throw new BadInputException("To be saved or loaded, the " + name() + " must be a public class whose constructor takes nothing: " + e);
+      throw new BadInputException(
+          "To be saved or loaded, the "
+              + name()
+              + " must be a public class whose constructor takes nothing: "
+              + e);
     }
   }
 }

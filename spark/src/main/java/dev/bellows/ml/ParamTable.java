@@ -1,34 +1,34 @@
 package dev.bellows.ml;
+
 import dev.bellows.learn.data.BadInputException;
-import java.util.function.Supplier;
-import java.util.concurrent.ConcurrentHashMap;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
-import dev.bellows.spark.interop.Scala;
-import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.FloatParam;
+import org.apache.spark.ml.param.IntArrayParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.LongParam;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.param.Params;
+import org.apache.spark.ml.param.StringArrayParam;
 import org.apache.spark.sql.Dataset;
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
 
 /** A stage's parameters, each made at its first use, so that an interface can declare them. */
 public final class ParamTable implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** Held here since it is no parameter, yet goes wherever they go. */
-transient @Nullable Dataset<?> evalDataset;
+  transient @Nullable Dataset<?> evalDataset;
 
-private final Params owner;
+  private final Params owner;
   private final Map<String, Param<?>> params = new ConcurrentHashMap<>();
 
   ParamTable(Params owner) {
@@ -72,7 +72,14 @@ private final Params owner;
     Rule<String> rule =
         value -> {
           if (choices.length > 0 && !Arrays.asList(choices).contains(value)) {
-            throw new BadInputException("The " + name + " '" + value + "' is not supported. Choose among " + Arrays.toString(choices) + ".");
+            throw new BadInputException(
+                "The "
+                    + name
+                    + " '"
+                    + value
+                    + "' is not supported. Choose among "
+                    + Arrays.toString(choices)
+                    + ".");
           }
           return value != null;
         };
@@ -92,28 +99,35 @@ private final Params owner;
   }
 
   <T> Optional<T> find(Param<T> param) {
-    return owner.isDefined(param) ? Optional.ofNullable(owner.getOrDefault(param)) : Optional.empty();
+    return owner.isDefined(param)
+        ? Optional.ofNullable(owner.getOrDefault(param))
+        : Optional.empty();
   }
 
   /** For an estimator's {@code copy}. */
-  @SuppressWarnings("TypeParameterUnusedInFormals") <E extends TabledParams> E copy(ParamMap extra) {
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  <E extends TabledParams> E copy(ParamMap extra) {
     E copy = owner.defaultCopy(extra);
     copy.table().evalDataset = evalDataset;
     return copy;
   }
 
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) <S, T> S set(Param<T> param, T value) {
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  <S, T> S set(Param<T> param, T value) {
     return (S) owner.set(param, value);
   }
 
   @SuppressWarnings("unchecked")
   private <T, P extends Param<T>> P declare(String name, @Nullable T usual, Supplier<P> maker) {
-    return (P) params.computeIfAbsent(name, key -> {
-      P param = maker.get();
-      if (usual != null) {
-        owner.defaultParamMap().put(param, usual);
-      }
-      return param;
-    });
+    return (P)
+        params.computeIfAbsent(
+            name,
+            key -> {
+              P param = maker.get();
+              if (usual != null) {
+                owner.defaultParamMap().put(param, usual);
+              }
+              return param;
+            });
   }
 }

@@ -1,16 +1,17 @@
 package dev.bellows.ml;
-import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
-import dev.bellows.learn.trees.score.PackedForest;
-import org.apache.spark.SparkContext;
+
 import dev.bellows.learn.data.BadInputException;
-import dev.bellows.learn.trees.score.Scorer;
-import dev.bellows.learn.trees.model.Forest;
-import java.lang.ref.WeakReference;
 import dev.bellows.learn.data.Features;
+import dev.bellows.learn.trees.model.Forest;
+import dev.bellows.learn.trees.score.PackedForest;
+import dev.bellows.learn.trees.score.Scorer;
 import dev.bellows.spark.learn.trees.SharedForest;
+import java.io.Serializable;
+import java.lang.ref.WeakReference;
+import org.apache.spark.SparkContext;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** A forest, and the forms in which a model and its copies score with it. */
 public final class Trained implements Serializable {
@@ -49,14 +50,22 @@ public final class Trained implements Serializable {
   float[] score(Vector vector, float missing) {
     int width = forest.schema().width();
     if (vector.size() != width) {
-      throw new BadInputException("The model takes " + width + " features, not " + vector.size() + ".");
+      throw new BadInputException(
+          "The model takes " + width + " features, not " + vector.size() + ".");
     }
     SparseVector sparse = vector.toSparse();
     float[] values = new float[sparse.values().length];
     for (int i = 0; i < values.length; i++) {
       values[i] = Features.clean((float) sparse.values()[i], missing);
     }
-    Features row = new Features(1, width, values, new int[] {0, values.length}, sparse.indices(), Features.clean(0, missing));
+    Features row =
+        new Features(
+            1,
+            width,
+            values,
+            new int[] {0, values.length},
+            sparse.indices(),
+            Features.clean(0, missing));
     return new Scorer(packed()).score(row, forest.startingScores(1, new float[0]));
   }
 

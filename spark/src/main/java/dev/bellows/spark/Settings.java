@@ -1,7 +1,7 @@
 package dev.bellows.spark;
-import java.time.Duration;
 
 import dev.bellows.engine.offload.Threshold;
+import java.time.Duration;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
@@ -26,7 +26,7 @@ public final class Settings {
   public static final String KERNEL_TIMEOUT = "spark.bellows.gpu.kernelTimeout";
   public static final String FAULTS = "spark.bellows.gpu.faults";
   public static final String ML_TIMEOUT = "spark.bellows.ml.timeout";
-public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
+  public static final String KERNEL_CACHE = "spark.bellows.gpu.kernelCache";
 
   /** The sizes of batch that go to a GPU, where they are set. */
   public record OffloadRange(@Nullable Threshold minimum, @Nullable Threshold maximum) {}

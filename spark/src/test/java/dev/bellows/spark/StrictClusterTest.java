@@ -47,6 +47,11 @@ class StrictClusterTest {
     assertThat(plan.metric("spillSize")).isPositive();
     assertThat(plan.metric("joinFilteredRows")).isPositive();
 
+    Outcome.compare(
+            () ->
+                SharedSpark.get()
+                    .sql("SELECT k, count(*) FROM VALUES (1), (2), (1) t(k) GROUP BY k"))
+        .assertHas("BellowsLocalTableScan");
     SharedSpark.get().catalog().cacheTable("items", StorageLevel.DISK_ONLY());
     Outcome.compare(() -> SharedSpark.get().sql(QUERY)).assertHas("TableCacheQueryStage");
   }

@@ -44,7 +44,9 @@ public final class KernelBenchmark {
     System.out.printf("%d rows on the %s: %s%n", rows, device.name(), rates);
     TextTable table = new TextTable(column -> column > 0);
     table.add(List.of("Kernels", "ms", "million rows/s", "GB/s of input", "% of memory's rate"));
-    for (Family family : new Families(device, new Lineitem(rows)).all()) {
+    List<Family> families = new ArrayList<>(new Families(device, new Lineitem(rows)).all());
+    families.addAll(new TreeFamilies(Math.max(1, rows / TreeFamilies.SHARE_OF_ROWS)).all());
+    for (Family family : families) {
       table.add(device.runJob(0, PATIENCE, job -> time(family, job, rates)));
     }
     table.print(System.out);
@@ -60,7 +62,7 @@ public final class KernelBenchmark {
     return List.of(
         family.name(),
         String.format(Locale.ROOT, "%.2f", nanos / 1e6),
-        String.format(Locale.ROOT, "%.0f", 1e3 * trial.input().rows() / nanos),
+        String.format(Locale.ROOT, "%.0f", 1e3 * trial.kept().rows() / nanos),
         String.format(Locale.ROOT, "%.0f", rate),
         String.format(Locale.ROOT, "%.1f", 100 * rate / rates.memory()));
   }
@@ -78,7 +80,7 @@ public final class KernelBenchmark {
   }
 
   private static long nanosOf(Family.Trial trial, Job job) {
-    job.keepOnly(DeviceColumn.buffersOf(trial.input()));
+    job.keepOnly(DeviceColumn.buffersOf(trial.kept()));
     job.queue().synchronize();
     long start = System.nanoTime();
     trial.run().run();

@@ -1,11 +1,15 @@
 package dev.bellows.bench.learn;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
 import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
 
-/** Zalando's images of clothes (Xiao, Rasul and Vollgraf, 2017), from Debian's {@code dataset-fashion-mnist}. */
+/**
+ * Zalando's images of clothes (Xiao, Rasul and Vollgraf, 2017), from Debian's {@code
+ * dataset-fashion-mnist}.
+ */
 final class FashionMnist {
   private static final Path FOLDER = Path.of("/usr/share/datasets/fashion-mnist");
   private static final int PIXELS = 28 * 28;
@@ -14,12 +18,16 @@ final class FashionMnist {
 
   static Matrix read(boolean heldOut) throws IOException {
     String part = heldOut ? "t10k" : "train";
-    return Matrix.dense(PIXELS, bytesOf(part + "-labels-idx1-ubyte.gz", 8), bytesOf(part + "-images-idx3-ubyte.gz", 16));
+    return Matrix.dense(
+        PIXELS,
+        bytesOf(part + "-labels-idx1-ubyte.gz", 8),
+        bytesOf(part + "-images-idx3-ubyte.gz", 16));
   }
 
   private static float[] bytesOf(String name, int header) throws IOException {
     if (!Files.exists(FOLDER.resolve(name))) {
-      throw new IOException("There is no " + FOLDER.resolve(name) + ". Install Debian's dataset-fashion-mnist.");
+      throw new IOException(
+          "There is no " + FOLDER.resolve(name) + ". Install Debian's dataset-fashion-mnist.");
     }
     try (InputStream input = new GZIPInputStream(Files.newInputStream(FOLDER.resolve(name)))) {
       byte[] bytes = input.readAllBytes();

@@ -1,14 +1,15 @@
 package dev.bellows.bench.learn;
-import java.nio.ByteBuffer;
+
 import java.io.IOException;
-import java.util.Arrays;
-import java.nio.file.Files;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.spark.ml.linalg.Vectors;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
 
 /**
  * Labelled rows, as every engine reads them. The file is little-endian, with 32 bits a number:
@@ -23,7 +24,12 @@ public record Matrix(int width, float[] labels, float[] values, int[] starts, in
   public static Matrix read(Path file) throws IOException {
     ByteBuffer bytes = map(file);
     int[] head = ints(bytes, 4);
-    return new Matrix(head[1], floats(bytes, head[0]), floats(bytes, head[2]), ints(bytes, head[3] * (head[0] + 1)), ints(bytes, head[3] * head[2]));
+    return new Matrix(
+        head[1],
+        floats(bytes, head[0]),
+        floats(bytes, head[2]),
+        ints(bytes, head[3] * (head[0] + 1)),
+        ints(bytes, head[3] * head[2]));
   }
 
   public int rows() {
@@ -38,19 +44,34 @@ public record Matrix(int width, float[] labels, float[] values, int[] starts, in
     int start = isSparse() ? starts[row] : row * width;
     double[] own = new double[isSparse() ? starts[row + 1] - start : width];
     Arrays.setAll(own, i -> values[start + i]);
-    return isSparse() ? Vectors.sparse(width, Arrays.copyOfRange(indexes, start, start + own.length), own) : Vectors.dense(own);
+    return isSparse()
+        ? Vectors.sparse(width, Arrays.copyOfRange(indexes, start, start + own.length), own)
+        : Vectors.dense(own);
   }
 
   void write(Path file) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(4 * (4 + labels.length + values.length + starts.length + indexes.length)).order(ByteOrder.LITTLE_ENDIAN);
-    bytes.asIntBuffer().put(new int[] {rows(), width, values.length, isSparse() ? 1 : 0}).position(4 + labels.length + values.length).put(starts).put(indexes);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(
+                4 * (4 + labels.length + values.length + starts.length + indexes.length))
+            .order(ByteOrder.LITTLE_ENDIAN);
+    bytes
+        .asIntBuffer()
+        .put(new int[] {rows(), width, values.length, isSparse() ? 1 : 0})
+        .position(4 + labels.length + values.length)
+        .put(starts)
+        .put(indexes);
     bytes.asFloatBuffer().position(4).put(labels).put(values);
-    Files.move(Files.write(file.resolveSibling("partial"), bytes.array()), file, StandardCopyOption.REPLACE_EXISTING);
+    Files.move(
+        Files.write(file.resolveSibling("partial"), bytes.array()),
+        file,
+        StandardCopyOption.REPLACE_EXISTING);
   }
 
   private static ByteBuffer map(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
-      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()).order(ByteOrder.LITTLE_ENDIAN);
+      return channel
+          .map(FileChannel.MapMode.READ_ONLY, 0, channel.size())
+          .order(ByteOrder.LITTLE_ENDIAN);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.bellows.bench.learn;
-import java.util.SplittableRandom;
+
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.apache.spark.ml.linalg.Vectors;
 
 /** Seeded rows whose labels depend on their features through curves, products and noise. */
@@ -9,7 +10,10 @@ final class Synthetic {
 
   private Synthetic() {}
 
-  /** Features are normal or skewed, and every seventh has few values. With one class, the label is a number. */
+  /**
+   * Features are normal or skewed, and every seventh has few values. With one class, the label is a
+   * number.
+   */
   static Matrix dense(int rows, int width, int classes, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int outputs = classes <= 2 ? 1 : classes;
@@ -22,9 +26,12 @@ final class Synthetic {
       for (int feature = 0; feature < width; feature++) {
         double draw = random.nextGaussian();
         normal[feature] = draw;
-        values[row * width + feature] = (float) (feature % 7 == 6 ? Math.rint(2 * draw) : feature % 3 == 0 ? Math.exp(draw) : draw);
+        values[row * width + feature] =
+            (float)
+                (feature % 7 == 6 ? Math.rint(2 * draw) : feature % 3 == 0 ? Math.exp(draw) : draw);
       }
-      Arrays.setAll(scores, output -> score(normal, picks, 2 * TERMS * output) + random.nextGaussian());
+      Arrays.setAll(
+          scores, output -> score(normal, picks, 2 * TERMS * output) + random.nextGaussian());
       labels[row] = labelOf(scores, classes);
     }
     return Matrix.dense(width, labels, values);
@@ -40,14 +47,25 @@ final class Synthetic {
     float[] labels = new float[rows];
     for (int row = 0, at = 0; row < rows; starts[++row] = at) {
       double score = random.nextGaussian();
-      for (int word : random.doubles(words).mapToInt(draw -> (int) Math.pow(width, Math.sqrt(draw)) - 1).sorted().distinct().toArray()) {
+      for (int word :
+          random
+              .doubles(words)
+              .mapToInt(draw -> (int) Math.pow(width, Math.sqrt(draw)) - 1)
+              .sorted()
+              .distinct()
+              .toArray()) {
         indexes[at] = word;
         values[at] = 1 + (int) (2 * random.nextExponential());
         score += effects[word] * Math.log1p(values[at++]) * 50 / (25 + Math.sqrt(word));
       }
       labels[row] = score > 0 ? 1 : 0;
     }
-    return new Matrix(width, labels, Arrays.copyOf(values, starts[rows]), starts, Arrays.copyOf(indexes, starts[rows]));
+    return new Matrix(
+        width,
+        labels,
+        Arrays.copyOf(values, starts[rows]),
+        starts,
+        Arrays.copyOf(indexes, starts[rows]));
   }
 
   private static double score(double[] features, int[] picks, int first) {

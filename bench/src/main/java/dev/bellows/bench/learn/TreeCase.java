@@ -1,4 +1,5 @@
 package dev.bellows.bench.learn;
+
 import java.io.IOException;
 import java.util.Locale;
 

@@ -1,12 +1,24 @@
 package dev.bellows.bench.learn;
-import java.nio.file.Files;
-import java.nio.ByteOrder;
-import java.util.Map;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 
-/** What an engine is asked to train, as JSON. It writes the held-out predictions as a row of little-endian floats. */
-public record TreeJob(String training, String heldOut, String predictions, int classes, int depth, int rounds, int threads, int passes) {
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * What an engine is asked to train, as JSON. It writes the held-out predictions as a row of
+ * little-endian floats.
+ */
+public record TreeJob(
+    String training,
+    String heldOut,
+    String predictions,
+    int classes,
+    int depth,
+    int rounds,
+    int threads,
+    int passes) {
   static final double ETA = 0.3;
 
   /** Marks a line of seconds to fit and to score, among whatever else an engine prints. */
@@ -15,9 +27,9 @@ public record TreeJob(String training, String heldOut, String predictions, int c
   /** One pass of an engine. */
   interface Learner {
     /** Comes before each timed step. */
-default void prepare() throws Exception {}
+    default void prepare() throws Exception {}
 
-void fit() throws Exception;
+    void fit() throws Exception;
 
     /** Scores the training rows. */
     void score() throws Exception;
@@ -31,7 +43,17 @@ void fit() throws Exception;
   }
 
   Map<String, Object> parameters() {
-    return Map.of("objective", objective(), "num_class", classes > 2 ? classes : 0, "max_depth", depth, "eta", ETA, "tree_method", "hist");
+    return Map.of(
+        "objective",
+        objective(),
+        "num_class",
+        classes > 2 ? classes : 0,
+        "max_depth",
+        depth,
+        "eta",
+        ETA,
+        "tree_method",
+        "hist");
   }
 
   void runWith(Learner learner) throws Exception {
@@ -39,7 +61,8 @@ void fit() throws Exception;
       System.out.println(REPORT_PREFIX + seconds(learner, true) + " " + seconds(learner, false));
     }
     float[] values = learner.predict(heldOut);
-    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Float.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
     bytes.asFloatBuffer().put(values);
     Files.write(Path.of(predictions), bytes.array());
   }

@@ -1,18 +1,22 @@
 package dev.bellows.bench.learn;
-import java.util.Map;
+
+import dev.bellows.bench.result.Json;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
-import dev.bellows.bench.result.Json;
-import ml.dmlc.xgboost4j.java.XGBoostError;
-import ml.dmlc.xgboost4j.java.XGBoost;
-import ml.dmlc.xgboost4j.java.DMatrix;
+import java.util.Map;
+import java.util.Objects;
 import ml.dmlc.xgboost4j.java.Booster;
-import java.nio.file.Path;
+import ml.dmlc.xgboost4j.java.DMatrix;
+import ml.dmlc.xgboost4j.java.XGBoost;
+import ml.dmlc.xgboost4j.java.XGBoostError;
+import org.jspecify.annotations.Nullable;
 
-/** XGBoost's {@code hist}, with no Spark around it. Making its matrix is not timed, and it measures no metric. */
+/**
+ * XGBoost's {@code hist}, with no Spark around it. Making its matrix is not timed, and it measures
+ * no metric.
+ */
 public final class XgboostWorker implements TreeJob.Learner {
   private final TreeJob job;
   private final Matrix rows;
@@ -44,7 +48,6 @@ public final class XgboostWorker implements TreeJob.Learner {
     booster = XGBoost.train(matrix, parameters, job.rounds(), Map.of(), null, null);
   }
 
-  
   @Override
   public void score() throws XGBoostError {
     Objects.requireNonNull(booster).predict(matrix);
@@ -63,7 +66,12 @@ public final class XgboostWorker implements TreeJob.Learner {
   private static DMatrix matrixOf(Matrix rows) throws XGBoostError {
     DMatrix matrix =
         rows.isSparse()
-            ? new DMatrix(Arrays.stream(rows.starts()).asLongStream().toArray(), rows.indexes(), rows.values(), DMatrix.SparseType.CSR, rows.width())
+            ? new DMatrix(
+                Arrays.stream(rows.starts()).asLongStream().toArray(),
+                rows.indexes(),
+                rows.values(),
+                DMatrix.SparseType.CSR,
+                rows.width())
             : new DMatrix(rows.values(), rows.rows(), rows.width(), Float.NaN);
     matrix.setLabel(rows.labels());
     return matrix;

@@ -1,6 +1,6 @@
 package dev.bellows.cuda.compile;
-import dev.bellows.kernel.device.TreeWork;
 
+import dev.bellows.kernel.device.TreeWork;
 import java.util.Locale;
 
 /** The hand-written kernels, as a module for each family. */
@@ -12,17 +12,23 @@ public enum Library {
   ROWS,
   SNAPPY,
   PAGES,
- TREES;
+  TREES;
 
   /** The items that one warp moves in a pass of the sort. */
   public static final int SORT_TILE = 2048;
 
   /** The others are compiled when they are first used. */
-public boolean servesQueries() { return this != TREES; }
+  public boolean servesQueries() {
+    return this != TREES;
+  }
 
-public String source() {
+  public String source() {
     return new Source()
-        .add(Source.define("SORT_TILE", SORT_TILE)).add(Source.define("PANEL_COLUMNS", TreeWork.PANEL_COLUMNS)).add(Source.define("PACKED_ROWS", TreeWork.PACKED_ROWS)).add(Source.define("TILE_ROWS", TreeWork.TILE_ROWS))
+        .add(Source.define("SORT_TILE", SORT_TILE))
+        .add(Source.define("PANEL_COLUMNS", TreeWork.PANEL_COLUMNS))
+        .add(Source.define("PACKED_ROWS", TreeWork.PACKED_ROWS))
+        .add(Source.define("RANK_SHIFT", TreeWork.RANK_SHIFT))
+        .add(Source.define("TILE_ROWS", TreeWork.TILE_ROWS))
         .include("library/common.cu")
         .include("library/" + this + ".cu")
         .toString();

@@ -1,5 +1,4 @@
 package dev.bellows.cuda.work;
-import dev.bellows.kernel.device.TreeWork;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.step.Aggregation;
@@ -16,6 +15,7 @@ import dev.bellows.kernel.device.Reason;
 import dev.bellows.kernel.device.RowPage;
 import dev.bellows.kernel.device.SortKey;
 import dev.bellows.kernel.device.Table;
+import dev.bellows.kernel.device.TreeWork;
 import dev.bellows.kernel.device.Work;
 import dev.bellows.kernel.function.Murmur3;
 import java.util.List;

@@ -1,7 +1,4 @@
 package dev.bellows.cuda.work;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Kernels.Kernel;
@@ -14,6 +11,9 @@ import dev.bellows.kernel.device.Declined;
 import dev.bellows.kernel.device.Reason;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -100,15 +100,24 @@ public final class Job {
   }
 
   public long upload(LongBuffer words) {
-    return upload(words.remaining(), Long.BYTES, (to, first, count) -> to.asLongBuffer().put(words.slice(words.position() + first, count)));
+    return upload(
+        words.remaining(),
+        Long.BYTES,
+        (to, first, count) -> to.asLongBuffer().put(words.slice(words.position() + first, count)));
   }
 
   public long upload(IntBuffer words) {
-    return upload(words.remaining(), Integer.BYTES, (to, first, count) -> to.asIntBuffer().put(words.slice(words.position() + first, count)));
+    return upload(
+        words.remaining(),
+        Integer.BYTES,
+        (to, first, count) -> to.asIntBuffer().put(words.slice(words.position() + first, count)));
   }
 
   public long upload(FloatBuffer words) {
-    return upload(words.remaining(), Float.BYTES, (to, first, count) -> to.asFloatBuffer().put(words.slice(words.position() + first, count)));
+    return upload(
+        words.remaining(),
+        Float.BYTES,
+        (to, first, count) -> to.asFloatBuffer().put(words.slice(words.position() + first, count)));
   }
 
   private interface Filler {
@@ -120,7 +129,9 @@ public final class Job {
     for (long done = 0; done < items; done += Staging.HALF / size) {
       int first = (int) done;
       int count = Math.min(items - first, Staging.HALF / size);
-      queue.staging().upload(address + size * done, size * count, to -> filler.fill(to, first, count));
+      queue
+          .staging()
+          .upload(address + size * done, size * count, to -> filler.fill(to, first, count));
     }
     return address;
   }

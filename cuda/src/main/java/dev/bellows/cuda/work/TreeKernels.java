@@ -1,23 +1,25 @@
 package dev.bellows.cuda.work;
-import java.util.function.Supplier;
-import dev.bellows.cuda.driver.WorkQueue;
+
 import dev.bellows.cuda.compile.Library;
-import java.nio.FloatBuffer;
+import dev.bellows.cuda.driver.WorkQueue;
+import dev.bellows.engine.term.Rows;
+import dev.bellows.kernel.device.TreeWork;
 import dev.bellows.spark.interop.Trees;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
-import java.nio.IntBuffer;
-import dev.bellows.kernel.device.TreeWork;
-import dev.bellows.engine.term.Rows;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Boosted trees: {@code trees.cu}. Bins and gradients stay on the card between jobs. */
 record TreeKernels(Job job) implements TreeWork {
-  private static final int PANEL_WORDS = PANEL_COLUMNS / Long.BYTES;
 
   @Override
-  public long[] histograms(Rows rows, int first, int end, List<Limb> gradients, Routes routes, int leaves) {
+  public long[] histograms(
+      Rows rows, int first, int end, List<Limb> gradients, Routes routes, int leaves) {
     int count = Job.checkRows(end - first);
     long bins = describe(rows, first, end);
     long ids = route(bins, count, routes);
@@ -26,11 +28,33 @@ record TreeKernels(Job job) implements TreeWork {
     long sums = job.allocateFilled(8L * words, 0);
     long blocks = (count + PACKED_ROWS - 1L) / PACKED_ROWS * 2 * rows.panels().length;
     for (Limb limb : gradients) {
-      long packed = share(limb, first, end, () -> new long[] {job.upload(LongBuffer.wrap(limb.words(), first, count))})[0];
-      job.launch(Library.TREES, "sum_panels", blocks * WorkQueue.BLOCK_SIZE,
-          bins, leaves, runs.starts(), runs.members(), packed, limb.shift(), sums);
-      job.launch(Library.TREES, "sum_entries", rows.entries().length == 0 ? 0 : count,
-          bins, leaves, ids, packed, limb.shift(), sums);
+      long packed =
+          share(
+              limb,
+              first,
+              end,
+              () -> new long[] {job.upload(LongBuffer.wrap(limb.words(), first, count))})[0];
+      job.launch(
+          Library.TREES,
+          "sum_panels",
+          blocks * WorkQueue.BLOCK_SIZE,
+          bins,
+          leaves,
+          runs.starts(),
+          runs.members(),
+          packed,
+          limb.shift(),
+          sums);
+      job.launch(
+          Library.TREES,
+          "sum_entries",
+          rows.entries().length == 0 ? 0 : count,
+          bins,
+          leaves,
+          ids,
+          packed,
+          limb.shift(),
+          sums);
     }
     return job.read(sums, words);
   }
@@ -47,18 +71,43 @@ record TreeKernels(Job job) implements TreeWork {
   }
 
   @Override
-  public float[] score(Trees trees, int[] tiles, int rows, float[] scores) {
+  public float[] score(Trees trees, long[] tiles, int rows, float[] scores) {
     long[] forest =
-        share(trees, 0, 0, () -> new long[] {
-          upload(trees.roots()), upload(trees.outputs()), upload(trees.slots()), upload(trees.thresholds()),
-          upload(trees.children()), upload(trees.setStarts()), upload(trees.sets()), job.upload(FloatBuffer.wrap(trees.values()))
-        });
+        share(
+            trees,
+            0,
+            0,
+            () ->
+                new long[] {
+                  upload(trees.roots()), upload(trees.outputs()), upload(trees.slots()),
+                      upload(trees.thresholds()),
+                  upload(trees.children()), upload(trees.setStarts()), upload(trees.sets()),
+                      job.upload(FloatBuffer.wrap(trees.values()))
+                });
     long sums = job.upload(FloatBuffer.wrap(scores));
     long pairs = (long) rows * trees.roots().length;
     long found = job.allocate(4 * pairs);
     long described = job.upload(forest);
-    job.launch(Library.TREES, "find_values", pairs, described, pairs, rows, upload(tiles), trees.tileWords(), found);
-    job.launch(Library.TREES, "add_values", scores.length, described, trees.roots().length, rows, scores.length, found, sums);
+    job.launch(
+        Library.TREES,
+        "find_values",
+        pairs,
+        described,
+        pairs,
+        rows,
+        job.upload(tiles),
+        trees.tileWords(),
+        found);
+    job.launch(
+        Library.TREES,
+        "add_values",
+        scores.length,
+        described,
+        trees.roots().length,
+        rows,
+        scores.length,
+        found,
+        sums);
     float[] result = new float[scores.length];
     job.readBytes(sums, 4L * scores.length).asFloatBuffer().get(result);
     return result;
@@ -66,7 +115,14 @@ record TreeKernels(Job job) implements TreeWork {
 
   private long route(long bins, int count, Routes routes) {
     long ids = job.allocate(8L * count);
-    job.launch(Library.TREES, "route_rows", count, bins, upload(routes.nodes()), upload(routes.sides()), ids);
+    job.launch(
+        Library.TREES,
+        "route_rows",
+        count,
+        bins,
+        upload(routes.nodes()),
+        upload(routes.sides()),
+        ids);
     return ids;
   }
 
@@ -78,16 +134,22 @@ record TreeKernels(Job job) implements TreeWork {
   }
 
   private long[] uploadRows(Rows rows, int first, int end) {
-    LongStream.Builder buffers = LongStream.builder().add(upload(rows.firstBins())).add(upload(rows.usualBins()));
+    LongStream.Builder buffers =
+        LongStream.builder().add(upload(rows.firstBins())).add(upload(rows.usualBins()));
     if (rows.starts().length == 0) {
       buffers.add(0).add(0);
     } else {
       int[] starts = rows.starts();
       buffers.add(job.upload(IntBuffer.wrap(starts, first, end - first + 1)));
-      buffers.add(job.upload(IntBuffer.wrap(rows.entries(), starts[first], starts[end] - starts[first])));
+      buffers.add(
+          job.upload(IntBuffer.wrap(rows.entries(), starts[first], starts[end] - starts[first])));
     }
-    for (long[] panel : rows.panels()) {
-      buffers.add(job.upload(LongBuffer.wrap(panel, first * PANEL_WORDS, (end - first) * PANEL_WORDS)));
+    for (byte[] panel : rows.panels()) {
+      buffers.add(
+          job.upload(
+              List.of(
+                  ByteBuffer.wrap(
+                      panel, PANEL_START + first * PANEL_COLUMNS, (end - first) * PANEL_COLUMNS))));
     }
     return buffers.build().toArray();
   }

@@ -113,15 +113,15 @@ DEVICE bool goesRight(const Forest& forest, i32 node, i32 word) {
 }
 
 // A thread for each tree and row, as a batch alone would leave most of the card idle.
-extern "C" __global__ void find_values(const Forest* described, i64 pairs, i64 rows, const i32* tiles,
+extern "C" __global__ void find_values(const Forest* described, i64 pairs, i64 rows, const i64* tiles,
                                        i64 tileWords, float* found) {
   Forest forest = *described;
   FOR_EACH(pair, pairs) {
     i64 row = pair % rows;
-    const i32* words = tiles + row / TILE_ROWS * tileWords + row % TILE_ROWS;
+    const i64* words = tiles + row / TILE_ROWS * tileWords + row % TILE_ROWS;
     i32 node = forest.roots[pair / rows];
     while (forest.children[node] != node) {
-      node = forest.children[node] + goesRight(forest, node, words[forest.slots[node]]);
+      node = forest.children[node] + goesRight(forest, node, words[forest.slots[node]] >> RANK_SHIFT);
     }
     found[pair] = forest.values[node];
   }

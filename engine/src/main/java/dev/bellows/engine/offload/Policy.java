@@ -83,7 +83,8 @@ public record Policy(
       return forced || minimum == null || size.reaches(minimum);
     }
     Rates rates = device.rates();
-    return savedNanos / MARGIN > busBytes / rates.upload() + ROUND_TRIPS_FOR_A_STAGE * rates.roundTripNanos();
+    return savedNanos / MARGIN
+        > busBytes / rates.upload() + ROUND_TRIPS_FOR_A_STAGE * rates.roundTripNanos();
   }
 
   private static double nanosForAValue(Rates rates, boolean isSource, boolean isSink) {

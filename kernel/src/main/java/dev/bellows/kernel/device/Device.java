@@ -29,9 +29,9 @@ public interface Device {
   <T> T run(long bytes, Duration patience, Function<Work, T> job);
 
   /** Frees what jobs have shared of a source that will not be used again. */
- void forget(Object source);
+  void forget(Object source);
 
-/** A {@link StepPlan} and its kernels. A job that uses it waits for them to be compiled. */
+  /** A {@link StepPlan} and its kernels. A job that uses it waits for them to be compiled. */
   interface Step {
     /** If it is not, it is queued for compiling in the background. */
     boolean isReady();

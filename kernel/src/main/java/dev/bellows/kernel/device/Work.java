@@ -72,7 +72,7 @@ public interface Work {
 
   TreeWork trees();
 
-/** Frees the job's other tables and indexes. */
+  /** Frees the job's other tables and indexes. */
   void keepOnly(Table table);
 
   /** A table that has been hashed. */

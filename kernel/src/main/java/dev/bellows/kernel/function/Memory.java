@@ -1,7 +1,6 @@
 package dev.bellows.kernel.function;
-import dev.bellows.kernel.column.Unchecked;
 
-import java.lang.reflect.Field;
+import dev.bellows.kernel.column.Unchecked;
 import java.nio.ByteOrder;
 import sun.misc.Unsafe;
 
@@ -42,6 +41,4 @@ public final class Memory {
     }
     return FIRST + offset;
   }
-
-
 }

@@ -1,6 +1,7 @@
 package dev.bellows.learn.data;
-import java.util.List;
+
 import java.util.Iterator;
+import java.util.List;
 
 /** A block of rows to learn from. */
 public record Examples(Features features, Targets targets) {
@@ -24,8 +25,15 @@ public record Examples(Features features, Targets targets) {
     int[] starts = (int[]) rest.next();
     int[] indexes = (int[]) rest.next();
     Targets targets =
-        new Targets((long[]) rest.next(), (float[]) rest.next(), (float[]) rest.next(), (float[]) rest.next(), (long[]) rest.next());
+        new Targets(
+            (long[]) rest.next(),
+            (float[]) rest.next(),
+            (float[]) rest.next(),
+            (float[]) rest.next(),
+            (long[]) rest.next());
     return new Examples(
-        new Features(targets.rows(), head[0], values, starts, indexes, Float.intBitsToFloat(head[1])), targets);
+        new Features(
+            targets.rows(), head[0], values, starts, indexes, Float.intBitsToFloat(head[1])),
+        targets);
   }
 }

@@ -23,9 +23,12 @@ public final class Exponentials {
     double series =
         (1 + rest)
             + square * (1.0 / 2 + rest * (1.0 / 6))
-            + square * square * ((1.0 / 24 + rest * (1.0 / 120)) + square * (1.0 / 720 + rest * (1.0 / 5040)));
+            + square
+                * square
+                * ((1.0 / 24 + rest * (1.0 / 120)) + square * (1.0 / 720 + rest * (1.0 / 5040)));
     return Double.longBitsToDouble(
-        Double.doubleToRawLongBits(series) + (Double.doubleToRawLongBits(shifted) << FRACTION_BITS));
+        Double.doubleToRawLongBits(series)
+            + (Double.doubleToRawLongBits(shifted) << FRACTION_BITS));
   }
 
   public static double log(double x) {
@@ -38,10 +41,8 @@ public final class Exponentials {
     double ratio = (near - 1) / (near + 1);
     double square = ratio * ratio;
     return (int) exponent * LOG_2
-        + ratio * ((2 + square * (2.0 / 3)) + square * square * (2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9))));
-  }
-
-  public static float sigmoid(float x) {
-    return 1 / (1 + (float) exp(-x));
+        + ratio
+            * ((2 + square * (2.0 / 3))
+                + square * square * (2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9))));
   }
 }

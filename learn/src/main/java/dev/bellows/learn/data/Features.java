@@ -1,4 +1,5 @@
 package dev.bellows.learn.data;
+
 import java.util.Arrays;
 
 /**
@@ -10,7 +11,8 @@ import java.util.Arrays;
  * @param absent what a feature that is not listed holds: 0 or NaN
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Features(int rows, int width, float[] values, int[] starts, int[] indexes, float absent) {
+public record Features(
+    int rows, int width, float[] values, int[] starts, int[] indexes, float absent) {
   /** Takes one feature of consecutive rows: {@code values[at]}, then every {@code width}th on. */
   public interface Runs {
     void accept(int feature, int firstRow, int count, int at);
@@ -25,7 +27,9 @@ public record Features(int rows, int width, float[] values, int[] starts, int[] 
     if (Math.abs(value) <= Float.MAX_VALUE) {
       return value == missing ? Float.NaN : value + 0f;
     }
-    return Float.isNaN(value) || value == missing ? Float.NaN : Math.copySign(Float.MAX_VALUE, value);
+    return Float.isNaN(value) || value == missing
+        ? Float.NaN
+        : Math.copySign(Float.MAX_VALUE, value);
   }
 
   /** An integer that orders as the float does. */

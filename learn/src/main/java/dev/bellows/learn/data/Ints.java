@@ -1,4 +1,5 @@
 package dev.bellows.learn.data;
+
 import java.util.Arrays;
 
 /** A list of integers that grows. */

@@ -1,8 +1,9 @@
 package dev.bellows.learn.data;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.Function;
+
 import java.lang.reflect.Array;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /**
  * What is known of some rows, beside their features.
@@ -13,7 +14,8 @@ import java.lang.reflect.Array;
  * @param groups equal for the neighbouring rows that are ranked together; empty if none are
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Targets(long[] keys, float[] labels, float[] weights, float[] margins, long[] groups) {
+public record Targets(
+    long[] keys, float[] labels, float[] weights, float[] margins, long[] groups) {
   public static Targets join(List<Targets> parts) {
     return new Targets(
         join(parts, Targets::keys, long[]::new),

@@ -1,17 +1,21 @@
 package dev.bellows.learn.device;
-import dev.bellows.engine.offload.Meter;
-import java.util.function.Predicate;
-import java.util.Optional;
-import dev.bellows.engine.offload.Policy;
-import dev.bellows.kernel.device.Device;
-import java.util.function.Supplier;
-import dev.bellows.kernel.device.Declined;
-import dev.bellows.kernel.device.Reason;
-import dev.bellows.engine.offload.Size;
-import java.time.Duration;
-import dev.bellows.kernel.device.Work;
 
-/** Sends a learner's steps to the device where that pays. Whatever the device does not do, the caller does. */
+import dev.bellows.engine.offload.Meter;
+import dev.bellows.engine.offload.Policy;
+import dev.bellows.engine.offload.Size;
+import dev.bellows.kernel.device.Declined;
+import dev.bellows.kernel.device.Device;
+import dev.bellows.kernel.device.Reason;
+import dev.bellows.kernel.device.Work;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Sends a learner's steps to the device where that pays. Whatever the device does not do, the
+ * caller does.
+ */
 public final class Offloader {
   public static final Offloader NONE = new Offloader(Optional::empty, Meter.NONE);
 
@@ -61,14 +65,23 @@ public final class Offloader {
     return chosen;
   }
 
-  /** Runs a step in parts that fit. If it gives false, the parts that were committed must be discarded. */
+  /**
+   * Runs a step in parts that fit. If it gives false, the parts that were committed must be
+   * discarded.
+   */
   public <T> boolean run(Policy policy, int rows, Costs costs, Part<T> part, Commit<T> commit) {
     for (int first = 0; first < rows; ) {
       int start = first;
       int end = first + Math.min(rows - first, rowsInAPart(policy, costs));
       try {
         long bytes = costs.bytes * (end - first) + costs.fixedBytes;
-        T result = policy.device().run(bytes, policy.forced() ? FORCED_PATIENCE : Duration.ofSeconds(1), work -> part.run(work, start, end));
+        T result =
+            policy
+                .device()
+                .run(
+                    bytes,
+                    policy.forced() ? FORCED_PATIENCE : Duration.ofSeconds(1),
+                    work -> part.run(work, start, end));
         commit.accept(result, first, end);
         first = end;
       } catch (Declined declined) {
@@ -88,11 +101,15 @@ public final class Offloader {
     int parts = (rows - 1) / rowsInAPart(policy, costs) + 1;
     // What does not fit crosses the bus again at each step.
     long crossing = bytes > policy.device().memoryBytes() / 2 ? bytes : costs.busBytes * rows;
-    return policy.pays(new Size(rows, bytes), costs.cpuNanos * rows / parts, crossing / parts + costs.fixedBytes);
+    return policy.pays(
+        new Size(rows, bytes), costs.cpuNanos * rows / parts, crossing / parts + costs.fixedBytes);
   }
 
   private int rowsInAPart(Policy policy, Costs costs) {
     Size limit = policy.limit();
-    return (int) Math.max(1, Math.min(Math.min(mostRows, limit.rows()), limit.bytes() / Math.max(1, costs.bytes)));
+    return (int)
+        Math.max(
+            1,
+            Math.min(Math.min(mostRows, limit.rows()), limit.bytes() / Math.max(1, costs.bytes)));
   }
 }

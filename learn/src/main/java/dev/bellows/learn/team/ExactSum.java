@@ -16,12 +16,19 @@ public final class ExactSum {
     sums[bits >>> FRACTION_BITS] += (bits & (1 << FRACTION_BITS) - 1) | leading;
   }
 
+  public void add(float[] values, int count) {
+    for (int i = 0; i < count; i++) {
+      add(values[i]);
+    }
+  }
+
   /** Of all members' sums. NaN if any value was not finite. Nothing may be added afterwards. */
   public double total(Team team) {
     long[] all = team.sum(sums);
     double total = 0;
     for (int exponent = 0; exponent < NOT_FINITE; exponent++) {
-      total += Math.scalb((double) (all[exponent] - all[256 + exponent]), Math.max(exponent, 1) - BIAS);
+      total +=
+          Math.scalb((double) (all[exponent] - all[256 + exponent]), Math.max(exponent, 1) - BIAS);
     }
     return all[NOT_FINITE] == 0 && all[256 + NOT_FINITE] == 0 ? total : Double.NaN;
   }

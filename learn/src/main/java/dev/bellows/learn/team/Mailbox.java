@@ -1,12 +1,13 @@
 package dev.bellows.learn.team;
-import java.util.concurrent.locks.LockSupport;
+
+import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.Queue;
-import java.nio.LongBuffer;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One member's messages, in each sender's order. Any thread may deliver, and one takes. */
 public final class Mailbox {
@@ -22,7 +23,10 @@ public final class Mailbox {
   private volatile @Nullable Throwable failure;
 
   public Mailbox(int senders, Duration timeout, Runnable checkCancelled) {
-    queues = Stream.<Queue<List<LongBuffer>>>generate(ConcurrentLinkedQueue::new).limit(senders).toList();
+    queues =
+        Stream.<Queue<List<LongBuffer>>>generate(ConcurrentLinkedQueue::new)
+            .limit(senders)
+            .toList();
     this.timeout = timeout;
     this.checkCancelled = checkCancelled;
   }
@@ -55,7 +59,8 @@ public final class Mailbox {
       } else if (waited < timeout.toNanos()) {
         nap(queue);
       } else {
-        throw new IllegalStateException("Worker " + sender + " has sent nothing for " + timeout.toSeconds() + " s");
+        throw new IllegalStateException(
+            "Worker " + sender + " has sent nothing for " + timeout.toSeconds() + " s");
       }
     }
   }

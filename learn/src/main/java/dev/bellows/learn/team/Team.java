@@ -1,10 +1,11 @@
 package dev.bellows.learn.team;
-import java.util.function.IntFunction;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import java.util.function.LongBinaryOperator;
+
 import java.nio.LongBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
 
 /**
  * One thread's place among those that learn together. All members make the same calls in the same
@@ -37,7 +38,8 @@ public record Team(int member, int size, Mailbox mailbox, Post post) {
 
   public List<long[]> exchange(IntFunction<long[]> messageTo) {
     List<long[]> received = new ArrayList<>(size);
-    for (List<LongBuffer> parts : exchangeParts(to -> List.of(LongBuffer.wrap(messageTo.apply(to))))) {
+    for (List<LongBuffer> parts :
+        exchangeParts(to -> List.of(LongBuffer.wrap(messageTo.apply(to))))) {
       received.add(parts.get(0).array());
     }
     return received;

@@ -1,36 +1,39 @@
 package dev.bellows.learn.trees;
-import java.util.Arrays;
-import dev.bellows.learn.trees.loss.BaseScores;
-import java.util.Collections;
-import dev.bellows.learn.trees.grow.Growth;
-import dev.bellows.learn.trees.model.Goal;
-import java.util.ArrayList;
-import dev.bellows.learn.trees.score.Scorer;
+
+import dev.bellows.kernel.device.Device;
 import dev.bellows.learn.data.Draws;
-import java.util.TreeMap;
-import dev.bellows.learn.trees.score.PackedForest;
-import dev.bellows.learn.trees.bins.CutFinder;
-import java.util.Map;
-import dev.bellows.learn.trees.bins.Bins;
 import dev.bellows.learn.data.Examples;
 import dev.bellows.learn.data.Targets;
-import dev.bellows.kernel.device.Device;
 import dev.bellows.learn.device.Offloader;
-import dev.bellows.learn.trees.loss.Loss;
-import dev.bellows.learn.trees.loss.Scores;
-import dev.bellows.learn.trees.model.Forest;
-import dev.bellows.learn.trees.loss.Metric;
-import java.util.List;
-import java.util.function.Predicate;
 import dev.bellows.learn.team.Team;
-import dev.bellows.learn.trees.model.Tree;
+import dev.bellows.learn.trees.bins.Bins;
+import dev.bellows.learn.trees.bins.CutFinder;
+import dev.bellows.learn.trees.bins.Layout;
 import dev.bellows.learn.trees.grow.Gradients;
 import dev.bellows.learn.trees.grow.Grower;
+import dev.bellows.learn.trees.grow.Growth;
+import dev.bellows.learn.trees.loss.BaseScores;
+import dev.bellows.learn.trees.loss.Loss;
+import dev.bellows.learn.trees.loss.Metric;
+import dev.bellows.learn.trees.loss.Scores;
+import dev.bellows.learn.trees.model.Forest;
+import dev.bellows.learn.trees.model.Goal;
+import dev.bellows.learn.trees.model.Tree;
+import dev.bellows.learn.trees.score.PackedForest;
+import dev.bellows.learn.trees.score.Scorer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import dev.bellows.learn.trees.bins.Layout;
 
-/** One member's part in training. Every member gets the same model, whatever the size of the team. */
+/**
+ * One member's part in training. Every member gets the same model, whatever the size of the team.
+ */
 public final class Booster {
   /** A row's targets, gradients, leaf and place in the order. */
   private static final int STATE_BYTES = 44;
@@ -58,7 +61,12 @@ public final class Booster {
   }
 
   /** The training rows are read several times. */
-  public Booster(Team team, Recipe recipe, Host host, Iterable<Examples> training, Iterable<Examples> validation) {
+  public Booster(
+      Team team,
+      Recipe recipe,
+      Host host,
+      Iterable<Examples> training,
+      Iterable<Examples> validation) {
     this.team = team;
     this.recipe = recipe;
     this.host = host;
@@ -68,7 +76,8 @@ public final class Booster {
 
   /** Gives all rounds, even those past the best. */
   public Forest train(Predicate<Device> check) {
-    CutFinder cuts = new CutFinder(team, recipe.schema(), recipe.growth().maxBins(), recipe.absent());
+    CutFinder cuts =
+        new CutFinder(team, recipe.schema(), recipe.growth().maxBins(), recipe.absent());
     List<Targets> parts = new ArrayList<>();
     for (Examples block : training) {
       cuts.count(block.features());
@@ -77,20 +86,46 @@ public final class Booster {
     Targets targets = Targets.join(parts);
     parts.clear();
     Targets held = Targets.join(validation.stream().map(Examples::targets).toList());
-    long[] totals = team.sum(targets.rows(), held.rows(), targets.fingerprint(), held.fingerprint());
-    Forest start = host.checkpoint(Draws.of(totals[2], totals[3])).map(recipe::resume).orElseGet(() -> untrained(targets));
-    Layout layout = new Layout(cuts.find(training, targets), recipe.schema().width(), totals[0], recipe.absent());
-    host.reserve(targets.rows() * (layout.bytesForARow(totals[0]) + STATE_BYTES + 2L * Float.BYTES * recipe.goal().outputs()));
+    long[] totals =
+        team.sum(targets.rows(), held.rows(), targets.fingerprint(), held.fingerprint());
+    Forest start =
+        host.checkpoint(Draws.of(totals[2], totals[3]))
+            .map(recipe::resume)
+            .orElseGet(() -> untrained(targets));
+    Layout layout =
+        new Layout(
+            cuts.find(training, targets), recipe.schema().width(), totals[0], recipe.absent());
+    host.reserve(
+        targets.rows()
+            * (layout.bytesForARow(totals[0])
+                + STATE_BYTES
+                + 2L * Float.BYTES * recipe.goal().outputs()));
     Gradients gradients = new Gradients(team, targets.rows(), totals[0]);
-    try (Grower grower = new Grower(team, recipe.growth(), new Bins(layout, training, targets.rows()), gradients, host.offloader(), check)) {
-      return new Rounds(start, new Scores(start, targets), totals[1] == 0 ? null : new Scores(start, held), gradients, grower).run();
+    try (Grower grower =
+        new Grower(
+            team,
+            recipe.growth(),
+            new Bins(layout, training, targets.rows()),
+            gradients,
+            host.offloader(),
+            check)) {
+      return new Rounds(
+              start,
+              new Scores(start, targets),
+              totals[1] == 0 ? null : new Scores(start, held),
+              gradients,
+              grower)
+          .run();
     }
   }
 
   private Forest untrained(Targets targets) {
     Goal goal = recipe.goal();
     Float given = recipe.baseScore();
-    List<Float> bases = given == null ? BaseScores.of(team, goal, targets) : Collections.nCopies(goal.outputs(), given);
+    List<Float> bases =
+        given == null
+            ? BaseScores.of(team, goal, targets)
+            : Collections.nCopies(goal.outputs(), given);
     return new Forest(goal, recipe.schema(), bases, List.of());
   }
 
@@ -134,11 +169,16 @@ public final class Booster {
         List<Tree> trees = growRound(Draws.of(recipe.growth().seed(), done.size()));
         Map<String, Double> measured = new TreeMap<>();
         scores.predict();
-        metrics.forEach(metric -> measured.put(Recipe.TRAINING + metric.name(), metric.measure().of(team, scores)));
+        metrics.forEach(
+            metric ->
+                measured.put(Recipe.TRAINING + metric.name(), metric.measure().of(team, scores)));
         Scores validated = held;
         if (validated != null) {
           addTrees(trees, validation, validated);
-          metrics.forEach(metric -> measured.put(Recipe.VALIDATION + metric.name(), metric.measure().of(team, validated)));
+          metrics.forEach(
+              metric ->
+                  measured.put(
+                      Recipe.VALIDATION + metric.name(), metric.measure().of(team, validated)));
         }
         Forest.Round round = new Forest.Round(trees, measured);
         if (team.member() == 0) {
@@ -156,13 +196,20 @@ public final class Booster {
       loss.startRound();
       for (int output = 0; output < recipe.goal().outputs(); output++) {
         int first = output * scores.targets.rows();
-        float[] sums = growth.parallelTrees() == 1 ? scores.raw : Arrays.copyOfRange(scores.raw, first, first + scores.targets.rows());
+        float[] sums =
+            growth.parallelTrees() == 1
+                ? scores.raw
+                : Arrays.copyOfRange(scores.raw, first, first + scores.targets.rows());
         for (int i = 0; i < growth.parallelTrees(); i++) {
           long key = Draws.of(roundKey, trees.size());
           loss.differentiate(output, gradients.gradients, gradients.hessians);
           gradients.sample(scores.targets.keys(), growth.rowShare(), key);
           trees.add(grower.grow(output, key, loss::refit));
-          addLeaves(trees.get(trees.size() - 1).values(), grower.leaves, sums, growth.parallelTrees() == 1 ? first : 0);
+          addLeaves(
+              trees.get(trees.size() - 1).values(),
+              grower.leaves,
+              sums,
+              growth.parallelTrees() == 1 ? first : 0);
         }
         if (growth.parallelTrees() > 1) {
           System.arraycopy(sums, 0, scores.raw, first, sums.length);

@@ -1,34 +1,37 @@
 package dev.bellows.learn.trees;
-import dev.bellows.kernel.device.Reason;
-import java.util.Optional;
-import java.util.HashSet;
-import dev.bellows.learn.team.Team;
-import java.util.stream.LongStream;
-import dev.bellows.learn.trees.score.PackedForest;
-import dev.bellows.learn.trees.model.Objective;
-import dev.bellows.learn.trees.model.ForestJson;
-import dev.bellows.learn.data.Targets;
-import java.util.Set;
-import dev.bellows.learn.trees.grow.Growth;
+
 import dev.bellows.engine.offload.Policy;
-import dev.bellows.learn.trees.model.Goal;
+import dev.bellows.kernel.device.Device;
+import dev.bellows.kernel.device.Reason;
+import dev.bellows.learn.data.Draws;
+import dev.bellows.learn.data.Examples;
 import dev.bellows.learn.data.Features;
-import java.util.stream.IntStream;
+import dev.bellows.learn.data.Targets;
+import dev.bellows.learn.device.Offloader;
+import dev.bellows.learn.team.Team;
+import dev.bellows.learn.trees.grow.Growth;
 import dev.bellows.learn.trees.model.Forest;
+import dev.bellows.learn.trees.model.ForestJson;
+import dev.bellows.learn.trees.model.Goal;
+import dev.bellows.learn.trees.model.Objective;
+import dev.bellows.learn.trees.score.PackedForest;
 import dev.bellows.learn.trees.score.Scorer;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
-import dev.bellows.learn.data.Draws;
-import java.util.Map;
+import java.util.HashSet;
 import java.util.List;
-import dev.bellows.kernel.device.Device;
-import dev.bellows.learn.data.Examples;
-import dev.bellows.learn.device.Offloader;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** Trusts a device with trees once it has trained and scored a small sample just as the CPU does. */
+/**
+ * Trusts a device with trees once it has trained and scored a small sample just as the CPU does.
+ */
 public final class TreeCheck {
   private static final Logger LOG = System.getLogger(TreeCheck.class.getName());
   private static final Map<Device, Boolean> VERDICTS = new WeakHashMap<>();
@@ -42,10 +45,17 @@ public final class TreeCheck {
     if (!VERDICTS.containsKey(device)) {
       Set<Reason> onCpu = new HashSet<>();
       Policy forced = new Policy(device, true, null, null);
-      Offloader offloader = new Offloader(() -> Optional.of(forced), (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
+      Offloader offloader =
+          new Offloader(
+              () -> Optional.of(forced),
+              (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
       boolean same = outcome(offloader).equals(outcome(Offloader.NONE));
       if (!same) {
-        LOG.log(Level.ERROR, "THE " + device.name() + " FAILED BELLOWS'S SELF-CHECK for boosted trees, and will not be used for them");
+        LOG.log(
+            Level.ERROR,
+            "THE "
+                + device.name()
+                + " FAILED BELLOWS'S SELF-CHECK for boosted trees, and will not be used for them");
       }
       if (!same || onCpu.isEmpty() || onCpu.contains(Reason.UNSUPPORTED)) {
         VERDICTS.put(device, same && onCpu.isEmpty());
@@ -56,11 +66,27 @@ public final class TreeCheck {
 
   private static List<Object> outcome(Offloader offloader) {
     Examples sample = sample();
-    List<String> types = IntStream.range(0, WIDTH).mapToObj(feature -> feature == 1 ? "c" : "q").toList();
+    List<String> types =
+        IntStream.range(0, WIDTH).mapToObj(feature -> feature == 1 ? "c" : "q").toList();
     Recipe recipe =
-        new Recipe(Goal.of(Objective.SQUARED_ERROR, 1), Growth.USUAL, new Forest.Schema(WIDTH, List.of(), types), 0, null, 1, 0, List.of(), null, null, null);
-    Forest forest = new Booster(Team.alone(), recipe, () -> offloader, List.of(sample), List.of()).train(device -> true);
-    float[] scores = new Scorer(new PackedForest(forest.trees(), WIDTH), offloader, device -> true).score(sample.features(), new float[ROWS]);
+        new Recipe(
+            Goal.of(Objective.SQUARED_ERROR, 1),
+            Growth.USUAL,
+            new Forest.Schema(WIDTH, List.of(), types),
+            0,
+            null,
+            1,
+            0,
+            List.of(),
+            null,
+            null,
+            null);
+    Forest forest =
+        new Booster(Team.alone(), recipe, () -> offloader, List.of(sample), List.of())
+            .train(device -> true);
+    float[] scores =
+        new Scorer(new PackedForest(forest.trees(), WIDTH), offloader, device -> true)
+            .score(sample.features(), new float[ROWS]);
     return List.of(ByteBuffer.wrap(ForestJson.write(forest)), FloatBuffer.wrap(scores));
   }
 
@@ -73,10 +99,13 @@ public final class TreeCheck {
         int draw = Math.floorMod(Draws.of(row, feature), 30);
         float value = feature == 2 ? Math.max(0, draw - 26) : draw;
         values[row * WIDTH + feature] = feature == 0 && draw == 0 ? Float.NaN : value;
-        labels[row] += feature == 1 ? 9 * (draw % 3) : feature == 2 ? 20 * value : value / (1 + feature % 19);
+        labels[row] +=
+            feature == 1 ? 9 * (draw % 3) : feature == 2 ? 20 * value : value / (1 + feature % 19);
       }
     }
-    return new Examples(Features.dense(ROWS, WIDTH, values, 0),
-        new Targets(LongStream.range(0, ROWS).toArray(), labels, new float[0], new float[0], new long[0]));
+    return new Examples(
+        Features.dense(ROWS, WIDTH, values, 0),
+        new Targets(
+            LongStream.range(0, ROWS).toArray(), labels, new float[0], new float[0], new long[0]));
   }
 }

@@ -1,6 +1,6 @@
 package dev.bellows.spark.expression;
-import dev.bellows.bridge.BellowsCall;
 
+import dev.bellows.bridge.BellowsCall;
 import dev.bellows.engine.compute.Formula;
 import dev.bellows.engine.term.Terms;
 import dev.bellows.kernel.column.Type;
@@ -72,7 +72,8 @@ public final class Formulas {
 
   /** Whether it is so slow in Spark that turning rows into columns pays for its sake alone. */
   public static boolean isSlowInSpark(Expression node) {
-    return node instanceof BellowsCall || node instanceof RLike
+    return node instanceof BellowsCall
+        || node instanceof RLike
         || node instanceof RegExpExtract
         || node instanceof RegExpReplace
         || node instanceof GetJsonObject

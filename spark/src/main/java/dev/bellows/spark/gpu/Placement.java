@@ -1,7 +1,4 @@
 package dev.bellows.spark.gpu;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import dev.bellows.learn.device.Offloader;
 
 import dev.bellows.engine.offload.Meter;
 import dev.bellows.engine.offload.Offload;
@@ -9,6 +6,7 @@ import dev.bellows.engine.offload.Policy;
 import dev.bellows.engine.offload.Threshold;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.device.Reason;
+import dev.bellows.learn.device.Offloader;
 import dev.bellows.spark.Settings;
 import dev.bellows.spark.fault.DriverFaults;
 import java.io.Serializable;
@@ -18,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -88,7 +88,10 @@ public record Placement(
 
   /** For work outside any plan. The metrics are those of {@link #createMetrics}. */
   public static Placement of(SQLConf conf, boolean onCpu, Map<String, SQLMetric> metrics) {
-    return of(conf, onCpu, METRICS.stream().flatMap(one -> Stream.ofNullable(metrics.get(one.getKey()))).toList());
+    return of(
+        conf,
+        onCpu,
+        METRICS.stream().flatMap(one -> Stream.ofNullable(metrics.get(one.getKey()))).toList());
   }
 
   private static Placement of(SparkPlan node, List<SQLMetric> metrics) {
@@ -141,8 +144,13 @@ public record Placement(
     ExecutorGpu gpu = ExecutorGpu.get();
     gpu.ban(bannedKernels);
     return new Offloader(
-        () -> gpu.policy(choice == Settings.DeviceChoice.GPU, minimum, maximum)
-            .filter(policy -> gpu.device().filter(device -> !isSuspect.test(device.card().label())).isPresent()),
+        () ->
+            gpu.policy(choice == Settings.DeviceChoice.GPU, minimum, maximum)
+                .filter(
+                    policy ->
+                        gpu.device()
+                            .filter(device -> !isSuspect.test(device.card().label()))
+                            .isPresent()),
         metrics.isEmpty() ? Meter.NONE : this);
   }
 

@@ -1,7 +1,11 @@
 package dev.bellows.spark.interop;
+
 import org.apache.spark.util.Utils;
 
-/** Our objects as bytes, for the channels of Spark's that cannot load our classes or may not know them. */
+/**
+ * Our objects as bytes, for the channels of Spark's that cannot load our classes or may not know
+ * them.
+ */
 public final class Serial {
   private Serial() {}
 

@@ -9,6 +9,7 @@ import dev.bellows.kernel.column.Type;
 import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.gpu.UnboundedScope;
 import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Serial;
 import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.row.Layout;
 import dev.bellows.spark.row.RowReader;
@@ -37,20 +38,21 @@ public final class LocalTableLogic extends OperatorLogic<LocalTableScanExec> {
     }
     List<DataType> dataTypes = Layout.dataTypes(Trees.output(node));
     long count = Math.min(rows.size(), node.session().leafNodeDefaultParallelism());
-    List<byte[][]> slices = new ArrayList<>();
+    // Kryo knows arrays of byte arrays, and none that is deeper.
+    List<byte[]> slices = new ArrayList<>();
     for (long i = 0; i < count; i++) {
       List<InternalRow> slice =
           rows.subList((int) (i * rows.size() / count), (int) ((i + 1) * rows.size() / count));
       Operator batches =
           new RowReader(
               Scala.<InternalRow>seq(slice).iterator(), dataTypes, wanted, new UnboundedScope());
-      slices.add(Blocks.encodeAll(batches).toArray(byte[][]::new));
+      slices.add(Serial.write(Blocks.encodeAll(batches).toArray(byte[][]::new)));
     }
     List<Type> types = Layout.typesOf(Trees.pick(dataTypes, wanted));
     Placement placement = Placement.unmetered(node);
     return Pipeline.transform(
         node.sparkContext()
-            .parallelize(Scala.seq(slices), slices.size(), Scala.<byte[][]>tag(byte[][].class)),
+            .parallelize(Scala.seq(slices), slices.size(), Scala.<byte[]>tag(byte[].class)),
         null,
         false,
         (own, scope) ->
@@ -59,7 +61,7 @@ public final class LocalTableLogic extends OperatorLogic<LocalTableScanExec> {
                     .open(scope)
                     .read(
                         new BlockSource(
-                            Arrays.asList(own.next()).iterator(),
+                            Arrays.asList(Serial.<byte[][]>read(own.next())).iterator(),
                             types,
                             Operators.firstOrdinals(types.size()),
                             scope))));

@@ -259,7 +259,9 @@ public final class OperatorRules {
   }
 
   private static Optional<String> computingObstacle(SparkPlan plan) {
-    return Trees.anyExpression(plan, Formulas::isSlowInSpark) ? Optional.empty() : overColumns(plan);
+    return Trees.anyExpression(plan, Formulas::isSlowInSpark)
+        ? Optional.empty()
+        : overColumns(plan);
   }
 
   private static Optional<String> hashAggregateObstacle(HashAggregateExec aggregate) {

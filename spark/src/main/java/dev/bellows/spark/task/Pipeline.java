@@ -1,5 +1,4 @@
 package dev.bellows.spark.task;
-import dev.bellows.spark.interop.Serial;
 
 import dev.bellows.engine.block.Blocks;
 import dev.bellows.engine.offload.EncodedSink;
@@ -10,6 +9,7 @@ import dev.bellows.engine.task.Operators;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.interop.Serial;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,9 +55,11 @@ public final class Pipeline {
   }
 
   /** Reduces a partition to one object for the driver. */
-public interface Question<I, R> extends Serializable { R of(scala.collection.Iterator<I> input, TaskScope scope); }
+  public interface Question<I, R> extends Serializable {
+    R of(scala.collection.Iterator<I> input, TaskScope scope);
+  }
 
-private Pipeline() {}
+  private Pipeline() {}
 
   public static RDD<Operator> map(RDD<Operator> input, Step step) {
     return map(input, null, step);
@@ -119,8 +121,15 @@ private Pipeline() {}
 
   /** Runs a job that gives a small object of ours for each partition. */
   public static <I, R extends Serializable> List<R> ask(RDD<I> input, Question<I, R> question) {
-    RDD<Object> answers = transform(input, null, false, (parts, scope) -> Scala.single(Serial.write(question.of(parts, scope))));
-    return Arrays.stream((Object[]) answers.context().runJob(answers, new First(), tag())).map(bytes -> Serial.<R>read((byte[]) bytes)).toList();
+    RDD<Object> answers =
+        transform(
+            input,
+            null,
+            false,
+            (parts, scope) -> Scala.single(Serial.write(question.of(parts, scope))));
+    return Arrays.stream((Object[]) answers.context().runJob(answers, new First(), tag()))
+        .map(bytes -> Serial.<R>read((byte[]) bytes))
+        .toList();
   }
 
   private static byte[][] compress(List<byte[]> parts) {

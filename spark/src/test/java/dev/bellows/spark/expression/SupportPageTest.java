@@ -27,7 +27,9 @@ class SupportPageTest {
           List.of(),
           "StringSplitSQL",
           List.of("split_part"),
-          "BellowsCall", List.of("model.transform"), "Cast",
+          "BellowsCall",
+          List.of("model.transform"),
+          "Cast",
           List.of("cast"));
 
   @Test

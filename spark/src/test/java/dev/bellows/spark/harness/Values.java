@@ -1,5 +1,6 @@
 package dev.bellows.spark.harness;
 
+import dev.bellows.spark.row.Layout;
 import java.util.HexFormat;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
@@ -30,7 +31,7 @@ public final class Values {
       return HexFormat.of().formatHex(bytes);
     }
     if (value instanceof InternalRow row) {
-      return ofRow(row, (StructType) type);
+      return ofRow(row, (StructType) Layout.sqlType(type));
     }
     if (value instanceof ArrayData array) {
       return ofArray(array, ((ArrayType) type).elementType());

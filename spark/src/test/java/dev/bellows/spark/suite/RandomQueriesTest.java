@@ -71,7 +71,8 @@ public class RandomQueriesTest {
     session.conf().set(Settings.ENABLED, false);
     try {
       Outcome stock = Outcome.of(() -> session.sql(query), Map.of());
-      if (!errorsRace(query, ours.condition(), stock.condition())) {
+      if (!errorsRace(query, ours.condition(), stock.condition())
+          && !endsEarly(query, settings, ours, stock)) {
         ours.assertSameResult(stock);
       }
     } catch (AssertionError e) {
@@ -93,10 +94,27 @@ public class RandomQueriesTest {
     if (ours == null || stock == null) {
       return false;
     }
-    return query.indexOf("FROM sample") != query.lastIndexOf("FROM sample")
+    return scansTwice(query)
         || (query.contains("GROUP BY")
             && OVERFLOW.matcher(ours).matches()
             && OVERFLOW.matcher(stock).matches());
+  }
+
+  /**
+   * Adaptive execution ends a join when one side is found empty, which races with the other's
+   * error.
+   */
+  private static boolean endsEarly(
+      String query, Map<String, String> settings, Outcome ours, Outcome stock) {
+    return scansTwice(query)
+        && "true".equals(settings.get("spark.sql.adaptive.enabled"))
+        && stock.error() != null
+        && ours.error() == null
+        && ours.plan().names().contains("EmptyRelation");
+  }
+
+  private static boolean scansTwice(String query) {
+    return query.indexOf("FROM sample") != query.lastIndexOf("FROM sample");
   }
 
   private static SparkSession newSession() {

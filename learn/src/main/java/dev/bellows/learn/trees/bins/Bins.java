@@ -1,13 +1,16 @@
 package dev.bellows.learn.trees.bins;
-import java.util.Arrays;
-import dev.bellows.learn.data.Ints;
+
 import dev.bellows.kernel.device.TreeWork;
+import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Examples;
 import dev.bellows.learn.data.Features;
+import dev.bellows.learn.data.Ints;
+import java.util.Arrays;
 
 /** One member's rows as bins: by row for histograms, and again by column for parting them. */
 public final class Bins {
-  private static final int PANEL_WORDS = TreeWork.PANEL_COLUMNS / Long.BYTES;
+
+  private static final int MAX_ROWS = Integer.MAX_VALUE / TreeWork.PANEL_COLUMNS - 1;
 
   public final Layout layout;
   public final TreeWork.Rows rows;
@@ -18,6 +21,7 @@ public final class Bins {
 
   public final int[] binStarts;
 
+  private final BinSearch[] searches;
   private final Ints entries = new Ints();
 
   // One block's entries, as they are found.
@@ -25,10 +29,19 @@ public final class Bins {
   private final Ints foundBins = new Ints();
 
   public Bins(Layout layout, Iterable<Examples> data, int count) {
+    if (count >= MAX_ROWS) {
+      throw new BadInputException("One worker cannot hold " + count + " rows; use more workers.");
+    }
     this.layout = layout;
+    searches =
+        layout.columns.stream()
+            .limit(layout.denseColumns)
+            .map(BinSearch::new)
+            .toArray(BinSearch[]::new);
     dense = new byte[layout.denseColumns][count];
     int[] starts = new int[layout.denseColumns == layout.columns.size() ? 0 : count + 1];
-    long[][] panels = new long[layout.panels()][Math.multiplyExact(count, PANEL_WORDS)];
+    byte[][] panels =
+        new byte[layout.panels()][TreeWork.PANEL_START + count * TreeWork.PANEL_COLUMNS];
     int first = 0;
     for (Examples block : data) {
       int end = first + block.features().rows();
@@ -39,7 +52,15 @@ public final class Bins {
       }
       first = end;
     }
-    rows = new TreeWork.Rows(count, layout.denseColumns, panels, starts, entries.release(), layout.firstBins, layout.usualBins);
+    rows =
+        new TreeWork.Rows(
+            count,
+            layout.denseColumns,
+            panels,
+            starts,
+            entries.release(),
+            layout.firstBins,
+            layout.usualBins);
     binStarts = new int[starts.length == 0 ? 0 : layout.bins() + 2];
     rowsByBin = new int[rows.entries().length];
     transpose();
@@ -51,29 +72,27 @@ public final class Bins {
     int end = rows.starts()[row + 1];
     int place = Arrays.binarySearch(all, rows.starts()[row], end, layout.firstBins[column]);
     place = place < 0 ? -place - 1 : place;
-    return place < end && all[place] < layout.firstBins[column + 1] ? all[place] - layout.firstBins[column] : layout.usualBins[column];
+    return place < end && all[place] < layout.firstBins[column + 1]
+        ? all[place] - layout.firstBins[column]
+        : layout.usualBins[column];
   }
 
   private void add(Features features, int first) {
     for (int column = 0; column < dense.length && !features.isDense(); column++) {
       Arrays.fill(dense[column], first, first + features.rows(), (byte) layout.usualBins[column]);
     }
-    features.forEachRun(0, features.rows(), (feature, row, count, at) -> {
-      int column = layout.columnOf[feature];
-      if (column >= dense.length) {
-        addSparse(features, column, row, count, at);
-      } else if (column >= 0) {
-        addDense(features, layout.columns.get(column), dense[column], first + row, count, at);
-      }
-    });
-  }
-
-  private static void addDense(Features features, Cuts cuts, byte[] column, int row, int count, int at) {
-    float[] values = features.values();
-    int width = features.width();
-    for (int i = 0; i < count; i++) {
-      column[row + i] = (byte) cuts.binOf(values[at + i * width]);
-    }
+    features.forEachRun(
+        0,
+        features.rows(),
+        (feature, row, count, at) -> {
+          int column = layout.columnOf[feature];
+          if (column >= dense.length) {
+            addSparse(features, column, row, count, at);
+          } else if (column >= 0) {
+            searches[column].find(
+                features.values(), at, features.width(), dense[column], first + row, count);
+          }
+        });
   }
 
   private void addSparse(Features features, int column, int row, int count, int at) {
@@ -88,14 +107,13 @@ public final class Bins {
     }
   }
 
-  private void interleave(long[][] panels, int first, int end) {
+  private void interleave(byte[][] panels, int first, int end) {
     for (int column = 0; column < dense.length; column++) {
-      long[] panel = panels[column / TreeWork.PANEL_COLUMNS];
+      byte[] panel = panels[column / TreeWork.PANEL_COLUMNS];
       byte[] bins = dense[column];
-      int word = column / Long.BYTES % PANEL_WORDS;
-      int shift = column % Long.BYTES * Byte.SIZE;
+      int start = TreeWork.PANEL_START + column % TreeWork.PANEL_COLUMNS;
       for (int row = first; row < end; row++) {
-        panel[row * PANEL_WORDS + word] |= (bins[row] & 0xFFL) << shift;
+        panel[start + row * TreeWork.PANEL_COLUMNS] = bins[row];
       }
     }
   }

@@ -1,15 +1,19 @@
 package dev.bellows.learn.trees.bins;
+
 import dev.bellows.learn.data.BadInputException;
-import java.util.Arrays;
 import dev.bellows.learn.data.Features;
 import dev.bellows.learn.trees.model.Forest;
+import java.util.Arrays;
 
 /** One member's count of each feature's values, and the distinct ones of those that have few. */
 final class Census {
   /** XGBoost's limit, up to which floats count exactly. */
   private static final float CATEGORIES = 1 << 24;
 
-  /** Of each feature: its values that are neither absent nor missing, and then its missing ones that are listed. */
+  /**
+   * Of each feature: its values that are neither absent nor missing, and then its missing ones that
+   * are listed.
+   */
   final long[] counts;
 
   private final Forest.Schema schema;
@@ -32,26 +36,33 @@ final class Census {
   void add(Features features) {
     float[] values = features.values();
     int width = features.width();
-    features.forEachRun(0, features.rows(), (feature, row, count, at) -> {
-      int zeros = 0;
-      int missing = 0;
-      for (int i = 0; i < count; i++) {
-        int magnitude = Float.floatToRawIntBits(values[at + i * width]) & Integer.MAX_VALUE;
-        zeros += magnitude - 1 >>> 31;
-        missing += 0x7F800000 - magnitude >>> 31;
-      }
-      counts[2 * feature] += count - zeros - missing;
-      counts[2 * feature + 1] += Float.isNaN(features.absent()) ? 0 : missing;
-      boolean categorical = schema.isCategorical(feature);
-      for (int i = 0; i < count && (categorical || sizes[feature] <= maxBins); i++) {
-        note(feature, values[at + i * width]);
-      }
-    });
+    features.forEachRun(
+        0,
+        features.rows(),
+        (feature, row, count, at) -> {
+          int zeros = 0;
+          int missing = 0;
+          for (int i = 0; i < count; i++) {
+            int magnitude = Float.floatToRawIntBits(values[at + i * width]) & Integer.MAX_VALUE;
+            zeros += magnitude - 1 >>> 31;
+            missing += 0x7F800000 - magnitude >>> 31;
+          }
+          counts[2 * feature] += count - zeros - missing;
+          counts[2 * feature + 1] += Float.isNaN(features.absent()) ? 0 : missing;
+          boolean categorical = schema.isCategorical(feature);
+          for (int i = 0; i < count && (categorical || sizes[feature] <= maxBins); i++) {
+            note(feature, values[at + i * width]);
+          }
+        });
   }
 
-  /** The ranks, without zero's. If there are more than the bins, just some of them, but still more. */
+  /**
+   * The ranks, without zero's. If there are more than the bins, just some of them, but still more.
+   */
   int[] distinct(int feature) {
-    return sizes[feature] == 0 ? sets[feature] : Arrays.stream(sets[feature]).filter(rank -> rank != 0).toArray();
+    return sizes[feature] == 0
+        ? sets[feature]
+        : Arrays.stream(sets[feature]).filter(rank -> rank != 0).toArray();
   }
 
   private void note(int feature, float value) {
@@ -67,9 +78,14 @@ final class Census {
     }
     if (insert(sets[feature], Features.rank(value))) {
       sizes[feature]++;
-      if (schema.isCategorical(feature) && (value < 0 || value >= CATEGORIES || value != (int) value)) {
+      if (schema.isCategorical(feature)
+          && (value < 0 || value >= CATEGORIES || value != (int) value)) {
         throw new BadInputException(
-            "The categorical feature " + schema.nameOf(feature) + " holds " + value + ". Categories are whole numbers from 0 to 16,777,215.");
+            "The categorical feature "
+                + schema.nameOf(feature)
+                + " holds "
+                + value
+                + ". Categories are whole numbers from 0 to 16,777,215.");
       }
     }
   }

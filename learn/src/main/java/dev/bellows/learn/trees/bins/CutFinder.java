@@ -1,25 +1,27 @@
 package dev.bellows.learn.trees.bins;
-import java.util.stream.LongStream;
-import java.util.Arrays;
-import java.util.TreeSet;
-import java.nio.IntBuffer;
-import java.util.Objects;
-import java.util.stream.IntStream;
+
 import dev.bellows.learn.data.Draws;
-import java.util.List;
-import java.nio.LongBuffer;
-import dev.bellows.learn.team.Team;
-import java.util.function.IntFunction;
-import dev.bellows.learn.data.Ints;
-import org.jspecify.annotations.Nullable;
 import dev.bellows.learn.data.Examples;
-import dev.bellows.learn.data.Targets;
 import dev.bellows.learn.data.Features;
+import dev.bellows.learn.data.Ints;
+import dev.bellows.learn.data.Targets;
+import dev.bellows.learn.team.Team;
 import dev.bellows.learn.trees.model.Forest;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds each feature's cuts. One with few values gets a bin for each. The others are cut at the
- * quantiles of a sample, drawn by the rows' keys, so that it is the same however the rows are divided.
+ * quantiles of a sample, drawn by the rows' keys, so that it is the same however the rows are
+ * divided.
  */
 public final class CutFinder {
   private static final int SAMPLES_FOR_A_BIN = 64;
@@ -64,14 +66,19 @@ public final class CutFinder {
       @Nullable Ints[] samples = sample(data, distinctShare(targets.keys()));
       settle(feature -> Objects.requireNonNull(samples[feature]).toArray(), this::quantiles);
     }
-    return Arrays.stream(found).map(Objects::requireNonNull).filter(cuts -> cuts.bins() > 1).toList();
+    return Arrays.stream(found)
+        .map(Objects::requireNonNull)
+        .filter(cuts -> cuts.bins() > 1)
+        .toList();
   }
 
   /** Each open feature goes to one member, which tells all what it has chosen. */
   private void settle(IntFunction<int[]> own, Chooser chooser) {
-    int[] open = IntStream.range(0, found.length).filter(feature -> found[feature] == null).toArray();
+    int[] open =
+        IntStream.range(0, found.length).filter(feature -> found[feature] == null).toArray();
     List<LongBuffer> received = wrap(team.exchange(to -> lists(open, to, own)));
-    long[] chosen = lists(open, team.member(), feature -> chooser.choose(feature, merged(received)));
+    long[] chosen =
+        lists(open, team.member(), feature -> chooser.choose(feature, merged(received)));
     List<LongBuffer> answers = wrap(team.gather(chosen));
     for (int i = 0; i < open.length; i++) {
       int[] lows = nextList(answers.get(i % team.size()));
@@ -86,7 +93,9 @@ public final class CutFinder {
       int[] list = listOf.apply(features[i]);
       words.add(list == null ? -1 : list.length);
       for (int at = 0; list != null && at < list.length; at += 2) {
-        words.add((long) list[at] << 32 | Integer.toUnsignedLong(list[Math.min(at + 1, list.length - 1)]));
+        words.add(
+            (long) list[at] << 32
+                | Integer.toUnsignedLong(list[Math.min(at + 1, list.length - 1)]));
       }
     }
     return words.build().toArray();
@@ -111,7 +120,8 @@ public final class CutFinder {
   }
 
   private static int[] merged(List<LongBuffer> messages) {
-    List<int[]> lists = messages.stream().map(words -> Objects.requireNonNull(nextList(words))).toList();
+    List<int[]> lists =
+        messages.stream().map(words -> Objects.requireNonNull(nextList(words))).toList();
     IntBuffer all = IntBuffer.allocate(lists.stream().mapToInt(list -> list.length).sum());
     lists.forEach(all::put);
     Arrays.sort(all.array());
@@ -132,11 +142,17 @@ public final class CutFinder {
     int[] lows = quantiles(sorted, valueBins(feature) - 2, 1);
     boolean spansZero = lows.length > 0 && lows[0] < 0 && sorted[sorted.length - 1] > 0;
     return spansZero
-        ? IntStream.concat(Arrays.stream(lows), IntStream.of(Features.rank(Float.MIN_NORMAL))).sorted().distinct().toArray()
+        ? IntStream.concat(Arrays.stream(lows), IntStream.of(Features.rank(Float.MIN_NORMAL)))
+            .sorted()
+            .distinct()
+            .toArray()
         : lows;
   }
 
-  /** Each bin takes this much of an equal share of what is left, and then the rest of its last value. */
+  /**
+   * Each bin takes this much of an equal share of what is left, and then the rest of its last
+   * value.
+   */
   private static int[] quantiles(int[] sorted, int bins, int share) {
     Ints lows = new Ints();
     for (int at = 0; at < sorted.length; ) {
@@ -154,8 +170,12 @@ public final class CutFinder {
   }
 
   private Cuts cuts(int feature, int[] lows) {
-    int[] all = hasZeros(feature) ? IntStream.concat(Arrays.stream(lows), IntStream.of(0)).sorted().toArray() : lows;
-    return new Cuts(feature, schema.isCategorical(feature), all, hasMissing(feature), listed(feature));
+    int[] all =
+        hasZeros(feature)
+            ? IntStream.concat(Arrays.stream(lows), IntStream.of(0)).sorted().toArray()
+            : lows;
+    return new Cuts(
+        feature, schema.isCategorical(feature), all, hasMissing(feature), listed(feature));
   }
 
   private long listed(int feature) {
@@ -185,8 +205,13 @@ public final class CutFinder {
       }
     }
     long[] all =
-        team.gather(least.stream().mapToLong(key -> key).toArray()).stream().flatMapToLong(Arrays::stream).sorted().distinct().toArray();
-    double distinct = all.length < LEAST_KEYS ? all.length : LEAST_KEYS * 0x1p63 / all[LEAST_KEYS - 1];
+        team.gather(least.stream().mapToLong(key -> key).toArray()).stream()
+            .flatMapToLong(Arrays::stream)
+            .sorted()
+            .distinct()
+            .toArray();
+    double distinct =
+        all.length < LEAST_KEYS ? all.length : LEAST_KEYS * 0x1p63 / all[LEAST_KEYS - 1];
     return Math.min(1, distinct / rows);
   }
 
@@ -195,21 +220,28 @@ public final class CutFinder {
     long[] limits = new long[found.length];
     for (int feature = 0; feature < found.length; feature++) {
       samples[feature] = found[feature] == null ? new Ints() : null;
-      limits[feature] = Draws.limitFor((double) SAMPLES_FOR_A_BIN * maxBins / (counts[2 * feature] * distinctShare));
+      limits[feature] =
+          Draws.limitFor(
+              (double) SAMPLES_FOR_A_BIN * maxBins / (counts[2 * feature] * distinctShare));
     }
     for (Examples block : data) {
       float[] values = block.features().values();
       long[] keys = block.targets().keys();
       int width = schema.width();
-      block.features().forEachRun(0, keys.length, (feature, row, count, at) -> {
-        Ints sample = samples[feature];
-        long limit = limits[feature];
-        for (int i = 0; sample != null && i < count; i++) {
-          if (keys[row + i] >>> 1 <= limit && Math.abs(values[at + i * width]) > 0) {
-            sample.add(Features.rank(values[at + i * width]));
-          }
-        }
-      });
+      block
+          .features()
+          .forEachRun(
+              0,
+              keys.length,
+              (feature, row, count, at) -> {
+                Ints sample = samples[feature];
+                long limit = limits[feature];
+                for (int i = 0; sample != null && i < count; i++) {
+                  if (keys[row + i] >>> 1 <= limit && Math.abs(values[at + i * width]) > 0) {
+                    sample.add(Features.rank(values[at + i * width]));
+                  }
+                }
+              });
     }
     return samples;
   }

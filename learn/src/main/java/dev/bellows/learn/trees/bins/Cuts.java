@@ -1,4 +1,5 @@
 package dev.bellows.learn.trees.bins;
+
 import dev.bellows.kernel.column.Unchecked;
 import dev.bellows.learn.data.Features;
 

@@ -1,14 +1,15 @@
 package dev.bellows.learn.trees.bins;
+
+import dev.bellows.kernel.device.TreeWork;
 import dev.bellows.learn.data.BadInputException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.Arrays;
-import dev.bellows.kernel.device.TreeWork;
-import java.util.List;
 
 /**
- * The features that vary, as columns of bins. Those that many rows list come first, and take a byte a
- * row. The others, and any with too many bins, take memory only where a row lists them.
+ * The features that vary, as columns of bins. Those that many rows list come first, and take a byte
+ * a row. The others, and any with too many bins, take memory only where a row lists them.
  */
 public final class Layout {
   public static final int DENSE_BINS = 256;
@@ -27,8 +28,11 @@ public final class Layout {
   final int[] columnOf;
 
   public Layout(List<Cuts> varying, int width, long rows, float absent) {
-    Predicate<Cuts> dense = cuts -> cuts.bins() <= DENSE_BINS && cuts.listed() * LISTING_COST >= rows;
-    columns = Stream.concat(varying.stream().filter(dense), varying.stream().filter(dense.negate())).toList();
+    Predicate<Cuts> dense =
+        cuts -> cuts.bins() <= DENSE_BINS && cuts.listed() * LISTING_COST >= rows;
+    columns =
+        Stream.concat(varying.stream().filter(dense), varying.stream().filter(dense.negate()))
+            .toList();
     denseColumns = (int) varying.stream().filter(dense).count();
     firstBins = new int[columns.size() + 1];
     usualBins = columns.stream().mapToInt(cuts -> cuts.binOf(absent)).toArray();
@@ -38,7 +42,8 @@ public final class Layout {
       columnOf[columns.get(column).feature()] = column;
       firstBins[column + 1] = firstBins[column] + columns.get(column).bins();
       if (firstBins[column + 1] > MAX_BINS) {
-        throw new BadInputException("The features have over " + MAX_BINS + " bins in all. Lower maxBins.");
+        throw new BadInputException(
+            "The features have over " + MAX_BINS + " bins in all. Lower maxBins.");
       }
     }
   }
@@ -54,7 +59,9 @@ public final class Layout {
   /** About what a row's bins take. */
   public long bytesForARow(long rows) {
     long listed = columns.stream().skip(denseColumns).mapToLong(Cuts::listed).sum();
-    return (long) TreeWork.PANEL_COLUMNS * panels() + denseColumns + 3L * Integer.BYTES * listed / Math.max(1, rows);
+    return (long) TreeWork.PANEL_COLUMNS * panels()
+        + denseColumns
+        + 3L * Integer.BYTES * listed / Math.max(1, rows);
   }
 
   /** The first of a member's columns, such that all have about as many bins. */

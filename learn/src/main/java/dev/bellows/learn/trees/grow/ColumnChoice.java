@@ -1,14 +1,18 @@
 package dev.bellows.learn.trees.grow;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import dev.bellows.learn.data.Draws;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.List;
-import dev.bellows.learn.trees.bins.Layout;
 
-/** The columns that a node may split on: sampled for its tree, its level and itself, and allowed to interact. */
+import dev.bellows.learn.data.Draws;
+import dev.bellows.learn.trees.bins.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The columns that a node may split on: sampled for its tree, its level and itself, and allowed to
+ * interact.
+ */
 final class ColumnChoice {
   private final Growth growth;
   private final Layout layout;
@@ -38,15 +42,19 @@ final class ColumnChoice {
   /** Those of them that are this member's to search. */
   int[] of(Node node) {
     while (levels.size() <= node.depth) {
-      levels.add(Draws.shareOf(ofTree, growth.levelShare(), Draws.of(treeKey, -2L - levels.size())));
+      levels.add(
+          Draws.shareOf(ofTree, growth.levelShare(), Draws.of(treeKey, -2L - levels.size())));
     }
-    int[] sampled = Draws.shareOf(levels.get(node.depth), growth.nodeShare(), Draws.of(node.key, 2));
+    int[] sampled =
+        Draws.shareOf(levels.get(node.depth), growth.nodeShare(), Draws.of(node.key, 2));
     int[] own = Arrays.copyOfRange(sampled, place(sampled, firstOwn), place(sampled, endOwn));
     if (groups.isEmpty() || node.parent == null) {
       return own;
     }
     Set<Integer> allowed = allowedBelow(node.parent);
-    return Arrays.stream(own).filter(column -> allowed.contains(layout.columns.get(column).feature())).toArray();
+    return Arrays.stream(own)
+        .filter(column -> allowed.contains(layout.columns.get(column).feature()))
+        .toArray();
   }
 
   /** The features on the path, and those of each group that holds them all. */

@@ -1,21 +1,27 @@
 package dev.bellows.learn.trees.grow;
+
+import dev.bellows.kernel.device.TreeWork;
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Draws;
-import java.util.List;
 import dev.bellows.learn.team.Team;
-import dev.bellows.kernel.device.TreeWork;
+import java.util.List;
 
 /**
- * One tree's gradients and hessians as integers, whose sums are the same in any order. They have 17
+ * One tree's gradients and hessians as integers, whose sums are the same in any order. They have 16
  * bits below the greatest of each, so that one add serves both. If that leaves the average row
- * under 6 bits, as outliers do, a second limb holds 17 more.
+ * under 5 bits, as outliers do, a second limb holds 16 more.
  */
 public final class Gradients {
-  private static final int LIMB_BITS = 17;
-  private static final int FEWEST_BITS = 6;
+  private static final int LIMB_BITS = 16;
+  private static final int FEWEST_BITS = 5;
 
   /** Adding this rounds a double to an integer in its last bits. */
   private static final double ROUNDER = 0x1.8p52;
+
+  private static final float FLOAT_ROUNDER = 0x1.8p23f;
+
+  /** Keeps the scale of a float finite. */
+  private static final int LEAST_EXPONENT = -100;
 
   private static final long ROUNDER_BITS = Double.doubleToLongBits(ROUNDER);
 
@@ -25,6 +31,7 @@ public final class Gradients {
   public final float[] hessians;
 
   List<TreeWork.Limb> limbs = List.of();
+  boolean isSampled;
   long gradientSum;
   long hessianSum;
 
@@ -51,8 +58,9 @@ public final class Gradients {
 
   /** Leaves out the rows whose draw is not below the share. */
   public void sample(long[] keys, double share, long seed) {
+    isSampled = share < 1;
     long limit = Draws.limitFor(share);
-    for (int row = 0; share < 1 && row < keys.length; row++) {
+    for (int row = 0; isSampled && row < keys.length; row++) {
       int kept = (int) ((Draws.of(keys[row], seed) >>> 1) - limit >>> 63);
       gradients[row] *= kept;
       hessians[row] *= kept;
@@ -96,15 +104,17 @@ public final class Gradients {
     float greatest = Float.intBitsToFloat(greatestBits);
     if (!Float.isFinite(greatest)) {
       throw new BadInputException(
-          "The objective gave a gradient or a hessian of " + greatest + ". Lower eta, set maxDeltaStep, or scale the labels and weights down.");
+          "The objective gave a gradient or a hessian of "
+              + greatest
+              + ". Lower eta, set maxDeltaStep, or scale the labels and weights down.");
     }
-    return Math.scalb(1.0, Math.getExponent(greatest) + 1 - LIMB_BITS);
+    return Math.scalb(1.0, Math.max(LEAST_EXPONENT, Math.getExponent(greatest)) + 1 - LIMB_BITS);
   }
 
   /** Gives the sums of the gradients, the hessians and the gradients' magnitudes. */
   private long[] pack() {
-    double gradientScale = 1 / gradientUnit;
-    double hessianScale = 1 / hessianUnit;
+    float gradientScale = (float) (1 / gradientUnit);
+    float hessianScale = (float) (1 / hessianUnit);
     long gradientTotal = 0;
     long hessianTotal = 0;
     long magnitudes = 0;
@@ -134,6 +144,10 @@ public final class Gradients {
       hessianTotal += hessian;
     }
     return new long[] {gradientTotal, hessianTotal};
+  }
+
+  private static int nearest(float value) {
+    return Float.floatToRawIntBits(value + FLOAT_ROUNDER) - Float.floatToRawIntBits(FLOAT_ROUNDER);
   }
 
   private static long nearest(double value) {

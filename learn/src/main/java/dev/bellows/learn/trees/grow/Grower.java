@@ -1,20 +1,21 @@
 package dev.bellows.learn.trees.grow;
+
+import dev.bellows.kernel.device.Device;
 import dev.bellows.learn.data.Draws;
-import dev.bellows.learn.trees.bins.Cuts;
-import java.nio.LongBuffer;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
+import dev.bellows.learn.device.Offloader;
 import dev.bellows.learn.team.Team;
 import dev.bellows.learn.trees.bins.Bins;
-import dev.bellows.kernel.device.Device;
-import dev.bellows.learn.device.Offloader;
-import dev.bellows.learn.trees.model.Tree;
-import java.util.Queue;
-import java.util.PriorityQueue;
+import dev.bellows.learn.trees.bins.Cuts;
 import dev.bellows.learn.trees.bins.Layout;
+import dev.bellows.learn.trees.model.Tree;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Predicate;
 
 /** Grows trees, in step with the team's other members. All get the same tree. */
 public final class Grower implements AutoCloseable {
@@ -38,7 +39,13 @@ public final class Grower implements AutoCloseable {
   }
 
   /** The check says whether a device may be trusted. */
-  public Grower(Team team, Growth growth, Bins bins, Gradients gradients, Offloader offloader, Predicate<Device> check) {
+  public Grower(
+      Team team,
+      Growth growth,
+      Bins bins,
+      Gradients gradients,
+      Offloader offloader,
+      Predicate<Device> check) {
     this.team = team;
     this.growth = growth;
     this.gradients = gradients;
@@ -47,7 +54,9 @@ public final class Grower implements AutoCloseable {
     shard = new Shard(bins, gradients, offloader, check);
     histograms = new Histograms(team, layout, shard);
     int firstOwn = layout.firstColumnOf(team.member(), team.size());
-    columns = new ColumnChoice(growth, layout, firstOwn, layout.firstColumnOf(team.member() + 1, team.size()));
+    columns =
+        new ColumnChoice(
+            growth, layout, firstOwn, layout.firstColumnOf(team.member() + 1, team.size()));
     finder = new SplitFinder(growth, layout, gradients, layout.firstBins[firstOwn]);
   }
 
@@ -61,7 +70,10 @@ public final class Grower implements AutoCloseable {
     List<Node> nodes = root.list();
     shard.findLeaves(nodes, leaves);
     shard.endTree();
-    double[] weights = nodes.stream().mapToDouble(node -> finder.weight(node, node.gradient, node.hessian)).toArray();
+    double[] weights =
+        nodes.stream()
+            .mapToDouble(node -> finder.weight(node, node.gradient, node.hessian))
+            .toArray();
     refit.apply(leaves, weights);
     Tree tree = Tree.blank(output, nodes.size());
     nodes.forEach(node -> describe(node, weights[node.number], tree));
@@ -85,13 +97,15 @@ public final class Grower implements AutoCloseable {
   }
 
   /**
-   * With no limit on leaves, every order gives the same tree, and the deepest nodes go first, so that
-   * few histograms are held.
+   * With no limit on leaves, every order gives the same tree, and the deepest nodes go first, so
+   * that few histograms are held.
    */
   private void expand(Node root) {
     Comparator<Node> byGain = Comparator.comparingDouble(node -> -node.split().gain());
-    Comparator<Node> byDepth = Comparator.comparingInt(node -> growth.maxLeaves() == 0 ? -node.depth : node.depth);
-    Queue<Node> open = new PriorityQueue<>((isOneByOne() ? byGain : byDepth).thenComparingInt(node -> node.birth));
+    Comparator<Node> byDepth =
+        Comparator.comparingInt(node -> growth.maxLeaves() == 0 ? -node.depth : node.depth);
+    Queue<Node> open =
+        new PriorityQueue<>((isOneByOne() ? byGain : byDepth).thenComparingInt(node -> node.birth));
     histograms.build(root, List.of(root));
     search(List.of(root), open);
     int room = growth.maxLeaves() == 0 ? Integer.MAX_VALUE : growth.maxLeaves() - 1;
@@ -115,9 +129,17 @@ public final class Grower implements AutoCloseable {
   private Node divide(Node node, int firstNumber) {
     Split split = node.split();
     Node left = new Node(node, Draws.of(node.key, 0), split.leftGradient(), split.leftHessian());
-    Node right = new Node(node, Draws.of(node.key, 1), node.gradient - left.gradient, node.hessian - left.hessian);
+    Node right =
+        new Node(
+            node,
+            Draws.of(node.key, 1),
+            node.gradient - left.gradient,
+            node.hessian - left.hessian);
     node.children = List.of(left, right);
-    double middle = (finder.weight(node, left.gradient, left.hessian) + finder.weight(node, right.gradient, right.hessian)) / 2;
+    double middle =
+        (finder.weight(node, left.gradient, left.hessian)
+                + finder.weight(node, right.gradient, right.hessian))
+            / 2;
     for (int side = 0; side < 2; side++) {
       Node child = node.children.get(side);
       int rise = growth.direction(split.feature()) * (2 * side - 1);
@@ -128,15 +150,21 @@ public final class Grower implements AutoCloseable {
     return node;
   }
 
-  /** Sums the child with fewer rows, and subtracts for the other, if the parent's histogram was kept. */
+  /**
+   * Sums the child with fewer rows, and subtracts for the other, if the parent's histogram was
+   * kept.
+   */
   private List<Node> buildChildren(Node root, List<Node> all) {
-    List<Node> parents = all.stream().filter(parent -> parent.children.stream().anyMatch(finder::maySplit)).toList();
+    List<Node> parents =
+        all.stream().filter(parent -> parent.children.stream().anyMatch(finder::maySplit)).toList();
     long[] imbalances = team.sum(parents.stream().mapToLong(shard::imbalance).toArray());
     List<Node> built = new ArrayList<>();
     for (int i = 0; i < parents.size(); i++) {
       List<Node> children = parents.get(i).children;
-      long excess = imbalances[i] != 0 ? imbalances[i] : children.get(0).hessian - children.get(1).hessian;
-      built.addAll(parents.get(i).histogram == null ? children : List.of(children.get(excess > 0 ? 1 : 0)));
+      long excess =
+          imbalances[i] != 0 ? imbalances[i] : children.get(0).hessian - children.get(1).hessian;
+      built.addAll(
+          parents.get(i).histogram == null ? children : List.of(children.get(excess > 0 ? 1 : 0)));
     }
     histograms.build(root, built);
     for (Node parent : parents) {
@@ -150,7 +178,12 @@ public final class Grower implements AutoCloseable {
 
   private void search(List<Node> nodes, Queue<Node> open) {
     List<LongBuffer> own =
-        nodes.stream().map(node -> Split.encode(finder.maySplit(node) ? finder.find(node, columns.of(node)) : null)).toList();
+        nodes.stream()
+            .map(
+                node ->
+                    Split.encode(
+                        finder.maySplit(node) ? finder.find(node, columns.of(node)) : null))
+            .toList();
     List<List<LongBuffer>> found = team.exchangeParts(to -> own);
     for (int i = 0; i < nodes.size(); i++) {
       Node node = nodes.get(i);

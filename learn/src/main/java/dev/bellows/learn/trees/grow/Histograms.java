@@ -1,17 +1,18 @@
 package dev.bellows.learn.trees.grow;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.nio.LongBuffer;
-import java.util.Objects;
-import java.util.List;
+
 import dev.bellows.learn.team.Team;
-import java.util.Deque;
 import dev.bellows.learn.trees.bins.Layout;
+import java.nio.LongBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
- * The team's histograms. Each member sums its own rows over all columns, and then takes its share of
- * the columns from all members.
+ * The team's histograms. Each member sums its own rows over all columns, and then takes its share
+ * of the columns from all members.
  */
 final class Histograms {
   /** For the whole histograms of one step, and again for the shares that are kept between steps. */
@@ -35,16 +36,21 @@ final class Histograms {
     this.team = team;
     this.shard = shard;
     words = 2 * layout.bins();
-    starts = IntStream.rangeClosed(0, team.size()).map(member -> 2 * layout.firstBins[layout.firstColumnOf(member, team.size())]).toArray();
+    starts =
+        IntStream.rangeClosed(0, team.size())
+            .map(member -> 2 * layout.firstBins[layout.firstColumnOf(member, team.size())])
+            .toArray();
   }
 
   /** The same for all members, as is {@link #mayKeep}. */
   int mostAtOnce() {
-    return (int) Math.max(1, Math.min(MOST_AT_ONCE, BUDGET_BYTES / Long.BYTES / Math.max(1, words)));
+    return (int)
+        Math.max(1, Math.min(MOST_AT_ONCE, BUDGET_BYTES / Long.BYTES / Math.max(1, words)));
   }
 
   boolean mayKeep() {
-    return inUse <= FEWEST_KEPT || (long) inUse * words * Long.BYTES / team.size() <= 4 * BUDGET_BYTES;
+    return inUse <= FEWEST_KEPT
+        || (long) inUse * words * Long.BYTES / team.size() <= 4 * BUDGET_BYTES;
   }
 
   /** The team must meet again before the next call. */
@@ -55,9 +61,14 @@ final class Histograms {
     List<long[]> own = whole.subList(0, leaves.size());
     shard.sum(root, leaves, own);
     List<List<LongBuffer>> received =
-        team.exchangeParts(to -> own.stream().map(sums -> LongBuffer.wrap(sums, starts[to], starts[to + 1] - starts[to])).toList());
+        team.exchangeParts(
+            to ->
+                own.stream()
+                    .map(sums -> LongBuffer.wrap(sums, starts[to], starts[to + 1] - starts[to]))
+                    .toList());
     for (int i = 0; i < leaves.size(); i++) {
-      long[] share = free.isEmpty() ? new long[starts[team.member() + 1] - starts[team.member()]] : free.pop();
+      long[] share =
+          free.isEmpty() ? new long[starts[team.member() + 1] - starts[team.member()]] : free.pop();
       received.get(0).get(i).get(share);
       for (List<LongBuffer> parts : received.subList(1, team.size())) {
         add(parts.get(i).array(), parts.get(i).position(), share);

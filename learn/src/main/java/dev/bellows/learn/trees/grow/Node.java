@@ -1,10 +1,14 @@
 package dev.bellows.learn.trees.grow;
+
 import java.util.ArrayList;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A node of a growing tree. Each member has its own, with its own rows and its share of the histogram. */
+/**
+ * A node of a growing tree. Each member has its own, with its own rows and its share of the
+ * histogram.
+ */
 final class Node {
   final @Nullable Node parent;
   final int depth;
@@ -30,9 +34,9 @@ final class Node {
   int end = -1;
 
   /** Its place in the order of growth. */
- int birth;
+  int birth;
 
- /** Its place in the latest listing of the tree. */
+  /** Its place in the latest listing of the tree. */
   int number;
 
   Node(@Nullable Node parent, long key, long gradient, long hessian) {

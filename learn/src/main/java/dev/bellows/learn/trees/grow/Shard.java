@@ -1,18 +1,19 @@
 package dev.bellows.learn.trees.grow;
-import dev.bellows.learn.data.Ints;
+
 import dev.bellows.engine.offload.Policy;
 import dev.bellows.kernel.device.Device;
 import dev.bellows.kernel.device.TreeWork;
+import dev.bellows.learn.data.Ints;
 import dev.bellows.learn.device.Offloader;
+import dev.bellows.learn.trees.bins.Bins;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import java.util.Optional;
-import java.util.List;
-import dev.bellows.learn.trees.bins.Bins;
 
 /**
- * One member's rows. A device is told the whole tree at each step and keeps no state, so the CPU can
- * take over at any step.
+ * One member's rows. A device is told the whole tree at each step and keeps no state, so the CPU
+ * can take over at any step.
  */
 final class Shard {
   private static final double NANOS_FOR_A_BIN = 0.2;
@@ -35,7 +36,7 @@ final class Shard {
     this.gradients = gradients;
     this.offloader = offloader;
     this.check = check;
-    parting = new Parting(bins);
+    parting = new Parting(bins, gradients);
     summing = new Summing(bins.rows);
   }
 
@@ -43,7 +44,12 @@ final class Shard {
   void startTree(int steps, int nodesInAStep) {
     Offloader.Costs costs = costs(nodesInAStep);
     double share = Math.min(1, 8.0 / steps);
-    policy = offloader.choose(bins.rows.count(), new Offloader.Costs(share * costs.cpuNanos(), costs.bytes(), costs.busBytes(), costs.fixedBytes()), check);
+    policy =
+        offloader.choose(
+            bins.rows.count(),
+            new Offloader.Costs(
+                share * costs.cpuNanos(), costs.bytes(), costs.busBytes(), costs.fixedBytes()),
+            check);
     used = policy.map(Policy::device).or(() -> used);
   }
 
@@ -56,7 +62,9 @@ final class Shard {
     used.ifPresent(device -> device.forget(bins.rows));
   }
 
-  /** How many more rows the left child has than the right; 0 where only a device has parted them. */
+  /**
+   * How many more rows the left child has than the right; 0 where only a device has parted them.
+   */
   long imbalance(Node parent) {
     if (policy.isPresent()) {
       return 0;
@@ -74,14 +82,17 @@ final class Shard {
     for (int i = 0; i < leaves.size(); i++) {
       Node leaf = leaves.get(i);
       parting.locate(leaf);
-      summing.sum(parting.order, leaf.first, leaf.end, gradients.limbs, histograms.get(i));
+      summing.sum(parting.order, leaf.first, leaf.end, gradients, histograms.get(i));
     }
   }
 
   void findLeaves(List<Node> nodes, int[] leaves) {
     if (policy.isPresent()) {
       TreeWork.Routes routes = routes(nodes, leaf -> leaf.number);
-      if (offloader.run(policy.get(), leaves.length, costs(0),
+      if (offloader.run(
+          policy.get(),
+          leaves.length,
+          costs(0),
           (work, first, end) -> work.trees().leaves(bins.rows, first, end, routes),
           (part, first, end) -> System.arraycopy(part, 0, leaves, first, end - first))) {
         return;
@@ -90,10 +101,16 @@ final class Shard {
     parting.findLeaves(nodes, leaves);
   }
 
-  private boolean sumOnDevice(Policy chosen, Node root, List<Node> leaves, List<long[]> histograms) {
-    TreeWork.Routes routes = routes(root.list(), leaf -> leaves.contains(leaf) ? leaves.indexOf(leaf) : leaves.size());
-    return offloader.run(chosen, bins.rows.count(), costs(leaves.size()),
-        (work, first, end) -> work.trees().histograms(bins.rows, first, end, gradients.limbs, routes, leaves.size()),
+  private boolean sumOnDevice(
+      Policy chosen, Node root, List<Node> leaves, List<long[]> histograms) {
+    TreeWork.Routes routes =
+        routes(root.list(), leaf -> leaves.contains(leaf) ? leaves.indexOf(leaf) : leaves.size());
+    return offloader.run(
+        chosen,
+        bins.rows.count(),
+        costs(leaves.size()),
+        (work, first, end) ->
+            work.trees().histograms(bins.rows, first, end, gradients.limbs, routes, leaves.size()),
         (part, first, end) -> {
           for (int i = 0; i < leaves.size(); i++) {
             long[] histogram = histograms.get(i);
@@ -122,6 +139,10 @@ final class Shard {
 
   private Offloader.Costs costs(int histograms) {
     long bytes = bins.rows.bytes() / Math.max(1, bins.rows.count());
-    return new Offloader.Costs(NANOS_FOR_A_ROW + NANOS_FOR_A_BIN * bytes, bytes + WORKING_BYTES, 2, 2L * Long.BYTES * bins.rows.bins() * histograms);
+    return new Offloader.Costs(
+        NANOS_FOR_A_ROW + NANOS_FOR_A_BIN * bytes,
+        bytes + WORKING_BYTES,
+        2,
+        2L * Long.BYTES * bins.rows.bins() * histograms);
   }
 }

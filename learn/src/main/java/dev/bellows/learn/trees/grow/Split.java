@@ -1,9 +1,10 @@
 package dev.bellows.learn.trees.grow;
-import java.util.Arrays;
-import java.nio.LongBuffer;
-import org.jspecify.annotations.Nullable;
+
 import dev.bellows.learn.trees.bins.Cuts;
 import dev.bellows.learn.trees.bins.Layout;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to part a node's rows, with the sums of those that go left.
@@ -11,7 +12,14 @@ import dev.bellows.learn.trees.bins.Layout;
  * @param bins the first bin that goes right; or, for categories, all that do
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Split(double gain, int column, int feature, int[] bins, boolean missingLeft, long leftGradient, long leftHessian) {
+record Split(
+    double gain,
+    int column,
+    int feature,
+    int[] bins,
+    boolean missingLeft,
+    long leftGradient,
+    long leftHessian) {
   /** Ties go to the first feature, whichever member found it. */
   boolean beats(@Nullable Split other) {
     return other == null || gain > other.gain || (gain == other.gain && feature < other.feature);
@@ -46,6 +54,13 @@ record Split(double gain, int column, int feature, int[] bins, boolean missingLe
     }
     int[] bins = new int[words.limit() - 6];
     Arrays.setAll(bins, i -> (int) words.get(6 + i));
-    return new Split(Double.longBitsToDouble(words.get(0)), (int) words.get(1), (int) words.get(2), bins, words.get(3) != 0, words.get(4), words.get(5));
+    return new Split(
+        Double.longBitsToDouble(words.get(0)),
+        (int) words.get(1),
+        (int) words.get(2),
+        bins,
+        words.get(3) != 0,
+        words.get(4),
+        words.get(5));
   }
 }

@@ -1,15 +1,16 @@
 package dev.bellows.learn.trees.grow;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.Comparator;
+
 import dev.bellows.learn.trees.bins.Cuts;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import dev.bellows.learn.trees.bins.Layout;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Searches one member's share of a node's histogram. */
 final class SplitFinder {
@@ -39,7 +40,8 @@ final class SplitFinder {
   }
 
   double weight(Node of, long gradient, long hessian) {
-    return growth.weight(gradient * units.gradientUnit, hessian * units.hessianUnit, of.lower, of.upper);
+    return growth.weight(
+        gradient * units.gradientUnit, hessian * units.hessianUnit, of.lower, of.upper);
   }
 
   /** Whether two children could each have the least weight. */
@@ -62,7 +64,8 @@ final class SplitFinder {
   private void search(int column) {
     Cuts cuts = layout.columns.get(column);
     int start = 2 * (layout.firstBins[column] - firstBin);
-    if (column >= layout.denseColumns && !completeUsualBin(start, cuts.bins(), start + 2 * layout.usualBins[column])) {
+    if (column >= layout.denseColumns
+        && !completeUsualBin(start, cuts.bins(), start + 2 * layout.usualBins[column])) {
       return;
     }
     int end = start + 2 * cuts.valueBins();
@@ -78,7 +81,9 @@ final class SplitFinder {
     }
   }
 
-  /** No row lists that bin, so it holds what the others do not. Gives whether they hold anything. */
+  /**
+   * No row lists that bin, so it holds what the others do not. Gives whether they hold anything.
+   */
   private boolean completeUsualBin(int start, int bins, int usual) {
     long gradient = -histogram[usual];
     long hessian = -histogram[usual + 1];
@@ -112,12 +117,19 @@ final class SplitFinder {
       double far = allGradient - near;
       double nearHessian = hessian + lambda;
       double farHessian = allHessian - nearHessian;
-      if (near * near * farHessian + far * far * nearHessian > needed * nearHessian * farHessian && hessian >= least && hessian <= most) {
+      if (near * near * farHessian + far * far * nearHessian > needed * nearHessian * farHessian
+          && hessian >= least
+          && hessian <= most) {
         int bin = (at - start) / 2;
         if (step > 0) {
           consider(column, gradient, hessian, false, () -> new int[] {bin + 1});
         } else {
-          consider(column, node.gradient - gradient, node.hessian - hessian, true, () -> new int[] {bin});
+          consider(
+              column,
+              node.gradient - gradient,
+              node.hessian - hessian,
+              true,
+              () -> new int[] {bin});
         }
         needed = neededInUnits();
       }
@@ -125,7 +137,10 @@ final class SplitFinder {
   }
 
   private double neededInUnits() {
-    return (bar + parentGain) * SLACK * units.hessianUnit / (units.gradientUnit * units.gradientUnit);
+    return (bar + parentGain)
+        * SLACK
+        * units.hessianUnit
+        / (units.gradientUnit * units.gradientUnit);
   }
 
   /** A few categories are tried one by one; many, in the order of their weights, from both ends. */
@@ -136,8 +151,12 @@ final class SplitFinder {
         IntStream.range(0, cuts.valueBins())
             .filter(bin -> histogram[start + 2 * bin + 1] > 0)
             .boxed()
-            .sorted(Comparator.comparingDouble(bin ->
-                histogram[start + 2 * bin] / (histogram[start + 2 * bin + 1] + growth.lambda() / units.hessianUnit)))
+            .sorted(
+                Comparator.comparingDouble(
+                    bin ->
+                        histogram[start + 2 * bin]
+                            / (histogram[start + 2 * bin + 1]
+                                + growth.lambda() / units.hessianUnit)))
             .collect(Collectors.toCollection(ArrayList::new));
     for (int pass = 0; pass < (singly ? 1 : 2); pass++, Collections.reverse(order)) {
       long gradient = node.gradient;
@@ -153,14 +172,18 @@ final class SplitFinder {
     }
   }
 
-  private void consider(int column, long gradient, long hessian, boolean missingLeft, Supplier<int[]> bins) {
+  private void consider(
+      int column, long gradient, long hessian, boolean missingLeft, Supplier<int[]> bins) {
     long otherGradient = node.gradient - gradient;
     long otherHessian = node.hessian - hessian;
     double left = weight(node, gradient, hessian);
     double right = weight(node, otherGradient, otherHessian);
-    double gain = gain(gradient, hessian, left) + gain(otherGradient, otherHessian, right) - parentGain;
+    double gain =
+        gain(gradient, hessian, left) + gain(otherGradient, otherHessian, right) - parentGain;
     int feature = layout.columns.get(column).feature();
-    if (gain >= bar && Math.min(hessian, otherHessian) >= leastHessian() && growth.direction(feature) * (right - left) >= 0) {
+    if (gain >= bar
+        && Math.min(hessian, otherHessian) >= leastHessian()
+        && growth.direction(feature) * (right - left) >= 0) {
       Split split = new Split(gain, column, feature, bins.get(), missingLeft, gradient, hessian);
       if (split.beats(best)) {
         best = split;
@@ -174,6 +197,9 @@ final class SplitFinder {
   }
 
   private long leastHessian() {
-    return (long) Math.max(1, Math.min(Long.MAX_VALUE / 4.0, Math.ceil(growth.minChildWeight() / units.hessianUnit)));
+    return (long)
+        Math.max(
+            1,
+            Math.min(Long.MAX_VALUE / 4.0, Math.ceil(growth.minChildWeight() / units.hessianUnit)));
   }
 }

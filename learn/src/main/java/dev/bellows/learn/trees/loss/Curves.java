@@ -1,10 +1,11 @@
 package dev.bellows.learn.trees.loss;
-import java.util.Arrays;
+
 import dev.bellows.learn.data.Features;
-import java.util.stream.IntStream;
 import dev.bellows.learn.team.ExactSum;
-import java.util.List;
 import dev.bellows.learn.team.Team;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -40,7 +41,8 @@ final class Curves {
     LongStream.Builder entries = LongStream.builder();
     for (int row = 0; row < scores.rows; row++) {
       float label = scores.targets.labels()[row];
-      double positive = scores.outputs == 1 ? Math.max(0, Math.min(1, label)) : label == output ? 1 : 0;
+      double positive =
+          scores.outputs == 1 ? Math.max(0, Math.min(1, label)) : label == output ? 1 : 0;
       long rank = (long) ~Features.rank(scores.predictions[output * scores.rows + row] + 0f) << 32;
       double weight = scores.targets.weight(row) * scale;
       if (positive > 0) {
@@ -58,16 +60,23 @@ final class Curves {
     if (team.size() == 1) {
       return entries;
     }
-    long[] own = IntStream.range(0, entries.length == 0 ? 0 : SAMPLES).mapToLong(i -> entries[(int) ((long) i * entries.length / SAMPLES)]).toArray();
+    long[] own =
+        IntStream.range(0, entries.length == 0 ? 0 : SAMPLES)
+            .mapToLong(i -> entries[(int) ((long) i * entries.length / SAMPLES)])
+            .toArray();
     long[] samples = sorted(team.gather(own).stream().flatMapToLong(Arrays::stream));
     int[] starts = new int[team.size() + 1];
     for (int member = 1, at = 0; member <= team.size(); member++) {
-      while (at < entries.length && (member == team.size() || entries[at] >> 32 < samples[samples.length * member / team.size()] >> 32)) {
+      while (at < entries.length
+          && (member == team.size()
+              || entries[at] >> 32 < samples[samples.length * member / team.size()] >> 32)) {
         at++;
       }
       starts[member] = at;
     }
-    return sorted(team.exchange(to -> Arrays.copyOfRange(entries, starts[to], starts[to + 1])).stream().flatMapToLong(Arrays::stream));
+    return sorted(
+        team.exchange(to -> Arrays.copyOfRange(entries, starts[to], starts[to + 1])).stream()
+            .flatMapToLong(Arrays::stream));
   }
 
   private static ExactSum sweep(long[] entries, long[] before, long[] total, boolean precision) {
@@ -77,23 +86,35 @@ final class Curves {
         end++;
       }
       long[] tied = totals(entries, first, end);
-      area.add((float) (precision
-          ? underPrecision((double) before[0], (double) before[1], (double) tied[0], (double) tied[1]) / total[1]
-          : (double) tied[0] / total[0] * (before[1] + tied[1] / 2.0) / total[1]));
+      area.add(
+          (float)
+              (precision
+                  ? underPrecision(
+                          (double) before[0],
+                          (double) before[1],
+                          (double) tied[0],
+                          (double) tied[1])
+                      / total[1]
+                  : (double) tied[0] / total[0] * (before[1] + tied[1] / 2.0) / total[1]));
       before[0] += tied[0];
       before[1] += tied[1];
     }
     return area;
   }
 
-  /** The integral of precision over the new positives, among which the new negatives are spread evenly. */
-  private static double underPrecision(double negatives, double positives, double newNegatives, double newPositives) {
+  /**
+   * The integral of precision over the new positives, among which the new negatives are spread
+   * evenly.
+   */
+  private static double underPrecision(
+      double negatives, double positives, double newNegatives, double newPositives) {
     if (newPositives == 0) {
       return 0;
     }
     double slope = 1 + newNegatives / newPositives;
     double seen = negatives + positives;
-    double curved = seen == 0 ? 0 : (positives - seen / slope) * StrictMath.log1p(slope * newPositives / seen);
+    double curved =
+        seen == 0 ? 0 : (positives - seen / slope) * StrictMath.log1p(slope * newPositives / seen);
     return (newPositives + curved) / slope;
   }
 
@@ -107,7 +128,10 @@ final class Curves {
   }
 
   private static long[] add(List<long[]> totals) {
-    return new long[] {totals.stream().mapToLong(pair -> pair[0]).sum(), totals.stream().mapToLong(pair -> pair[1]).sum()};
+    return new long[] {
+      totals.stream().mapToLong(pair -> pair[0]).sum(),
+      totals.stream().mapToLong(pair -> pair[1]).sum()
+    };
   }
 
   private static long[] sorted(LongStream entries) {

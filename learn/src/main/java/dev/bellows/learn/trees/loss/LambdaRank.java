@@ -1,12 +1,16 @@
 package dev.bellows.learn.trees.loss;
+
+import dev.bellows.learn.data.Exponentials;
+import dev.bellows.learn.team.ExactSum;
+import dev.bellows.learn.team.Team;
+import dev.bellows.learn.trees.model.Goal;
 import dev.bellows.learn.trees.model.Objective;
 import java.util.Arrays;
-import dev.bellows.learn.team.ExactSum;
-import dev.bellows.learn.data.Exponentials;
-import dev.bellows.learn.trees.model.Goal;
-import dev.bellows.learn.team.Team;
 
-/** LambdaMART's gradients, over the pairs that have a row near the top, scaled as XGBoost scales them. */
+/**
+ * LambdaMART's gradients, over the pairs that have a row near the top, scaled as XGBoost scales
+ * them.
+ */
 record LambdaRank(Goal goal, double weightScale) {
   /** Keeps a pair of equal scores from getting an endless weight. */
   private static final double LEAST_DISTANCE = 0.01;
@@ -19,16 +23,21 @@ record LambdaRank(Goal goal, double weightScale) {
   }
 
   void differentiate(Scores scores, float[] gradients, float[] hessians) {
-    Ranking.forEach(scores, group -> {
-      double[] first = new double[group.rows.length];
-      double[] second = new double[group.rows.length];
-      double total = addPairs(group, first, second);
-      double scale = group.weight * weightScale * (total > 1e-6 ? Exponentials.log(1 + total) / Exponentials.LOG_2 / total : 1);
-      for (int place = 0; place < first.length; place++) {
-        gradients[group.rows[place]] = (float) (first[place] * scale);
-        hessians[group.rows[place]] = (float) (second[place] * scale);
-      }
-    });
+    Ranking.forEach(
+        scores,
+        group -> {
+          double[] first = new double[group.rows.length];
+          double[] second = new double[group.rows.length];
+          double total = addPairs(group, first, second);
+          double scale =
+              group.weight
+                  * weightScale
+                  * (total > 1e-6 ? Exponentials.log(1 + total) / Exponentials.LOG_2 / total : 1);
+          for (int place = 0; place < first.length; place++) {
+            gradients[group.rows[place]] = (float) (first[place] * scale);
+            hessians[group.rows[place]] = (float) (second[place] * scale);
+          }
+        });
   }
 
   private double addPairs(Ranking group, double[] first, double[] second) {
@@ -45,7 +54,12 @@ record LambdaRank(Goal goal, double weightScale) {
         if (gains[upper] != gains[lower]) {
           double sign = Math.signum(gains[upper] - gains[lower]);
           double distance = group.score(upper) - group.score(lower);
-          double change = weighted ? Math.abs(gains[upper] - gains[lower]) * (discounts[upper] - discounts[lower]) * perIdeal : 1;
+          double change =
+              weighted
+                  ? Math.abs(gains[upper] - gains[lower])
+                      * (discounts[upper] - discounts[lower])
+                      * perIdeal
+                  : 1;
           change /= spread ? distance + LEAST_DISTANCE : 1;
           double wrong = 1 / (1 + Exponentials.exp(sign * distance));
           double curvature = 2 * change * Math.max(wrong * (1 - wrong), Loss.LEAST_HESSIAN);

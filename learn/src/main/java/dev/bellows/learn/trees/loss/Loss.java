@@ -1,10 +1,11 @@
 package dev.bellows.learn.trees.loss;
-import dev.bellows.learn.trees.model.Objective;
-import java.util.Arrays;
+
 import dev.bellows.learn.data.Exponentials;
 import dev.bellows.learn.team.Team;
-import org.jspecify.annotations.Nullable;
 import dev.bellows.learn.trees.model.Goal;
+import dev.bellows.learn.trees.model.Objective;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** An objective's derivatives at one member's scores. */
 public final class Loss {
@@ -42,7 +43,8 @@ public final class Loss {
     }
     double[][] buffers = new double[3][scores.outputs];
     for (int row = 0; row < scores.rows; row++) {
-      custom.differentiate(scores.ofRow(scores.raw, row, buffers[0]), labels[row], buffers[1], buffers[2]);
+      custom.differentiate(
+          scores.ofRow(scores.raw, row, buffers[0]), labels[row], buffers[1], buffers[2]);
       for (int output = 0; output < scores.outputs; output++) {
         customResults[0][output * scores.rows + row] = (float) buffers[1][output];
         customResults[1][output * scores.rows + row] = (float) buffers[2][output];
@@ -71,7 +73,8 @@ public final class Loss {
   /** A loss with no curvature takes each leaf's weight from its rows' residuals. */
   public void refit(int[] leaves, double[] weights) {
     Objective objective = goal.objective();
-    if (custom != null || (objective != Objective.ABSOLUTE_ERROR && objective != Objective.QUANTILE)) {
+    if (custom != null
+        || (objective != Objective.ABSOLUTE_ERROR && objective != Objective.QUANTILE)) {
       return;
     }
     float[] residuals = new float[scores.rows];
@@ -79,8 +82,10 @@ public final class Loss {
       residuals[row] = labels[row] - scores.raw[row];
     }
     double share = objective == Objective.QUANTILE ? goal.quantileAlpha() : 0.5;
-    float[] quantiles = Quantiles.of(team, scores.targets, residuals, row -> leaves[row], weights.length, share);
-    Arrays.setAll(weights, node -> Float.isFinite(quantiles[node]) ? quantiles[node] : weights[node]);
+    float[] quantiles =
+        Quantiles.of(team, scores.targets, residuals, row -> leaves[row], weights.length, share);
+    Arrays.setAll(
+        weights, node -> Float.isFinite(quantiles[node]) ? quantiles[node] : weights[node]);
   }
 
   private void builtIn(int output, float[] gradients, float[] hessians) {
@@ -140,14 +145,18 @@ public final class Loss {
     double damping = StrictMath.exp(goal.poissonStep());
     double index = goal.tweediePower();
     return switch (goal.objective()) {
-      case SQUARED_LOG_ERROR -> (value, label) -> Math.max(1e-6, (1 - logError(value, label)) / (onePlus(value) * onePlus(value)));
-      case PSEUDO_HUBER -> (value, label) -> {
-        double scale = huberScale(goal, value - label);
-        return 1 / (scale * scale * scale);
-      };
+      case SQUARED_LOG_ERROR ->
+          (value, label) ->
+              Math.max(1e-6, (1 - logError(value, label)) / (onePlus(value) * onePlus(value)));
+      case PSEUDO_HUBER ->
+          (value, label) -> {
+            double scale = huberScale(goal, value - label);
+            return 1 / (scale * scale * scale);
+          };
       case POISSON -> (value, label) -> value * damping;
       case GAMMA -> (value, label) -> label / value;
-      case TWEEDIE -> (value, label) -> ((2 - index) * value - (1 - index) * label) * power(value, 1 - index);
+      case TWEEDIE ->
+          (value, label) -> ((2 - index) * value - (1 - index) * label) * power(value, 1 - index);
       default -> (value, label) -> 1;
     };
   }

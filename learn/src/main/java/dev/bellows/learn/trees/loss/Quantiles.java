@@ -1,8 +1,9 @@
 package dev.bellows.learn.trees.loss;
+
 import dev.bellows.learn.data.Features;
-import java.util.Arrays;
 import dev.bellows.learn.data.Targets;
 import dev.bellows.learn.team.Team;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /** Exact weighted quantiles of a team's values, found a byte of their ranks at a time. */
@@ -21,8 +22,17 @@ final class Quantiles {
     return Math.scalb(1.0, 29 - (bits == 0 ? 0 : Math.getExponent(Float.intBitsToFloat(bits))));
   }
 
-  /** For each group, the least value that this share of its weight is at or below. NaN if it has no weight. */
-  static float[] of(Team team, Targets targets, float[] values, IntUnaryOperator groupOf, int groups, double share) {
+  /**
+   * For each group, the least value that this share of its weight is at or below. NaN if it has no
+   * weight.
+   */
+  static float[] of(
+      Team team,
+      Targets targets,
+      float[] values,
+      IntUnaryOperator groupOf,
+      int groups,
+      double share) {
     double scale = weightScale(team, targets.weights());
     long[] prefixes = new long[groups];
     long[] wanted = new long[groups];

@@ -1,15 +1,18 @@
 package dev.bellows.learn.trees.loss;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import dev.bellows.learn.data.Targets;
-import java.util.Arrays;
+
 import dev.bellows.learn.data.Exponentials;
 import dev.bellows.learn.data.Features;
+import dev.bellows.learn.data.Targets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
-/** One group's rows, from the highest score down. Ties go by the rows' keys, never by their places. */
+/**
+ * One group's rows, from the highest score down. Ties go by the rows' keys, never by their places.
+ */
 final class Ranking {
   /** Places among the member's rows. */
   final int[] rows;
@@ -39,7 +42,12 @@ final class Ranking {
       while (end < groups.length && groups[end] == groups[first]) {
         end++;
       }
-      members.add(IntStream.range(first, end).boxed().sorted(Comparator.comparingLong(row -> targets.keys()[row])).mapToInt(row -> row).toArray());
+      members.add(
+          IntStream.range(first, end)
+              .boxed()
+              .sorted(Comparator.comparingLong(row -> targets.keys()[row]))
+              .mapToInt(row -> row)
+              .toArray());
     }
     return members;
   }
@@ -58,7 +66,8 @@ final class Ranking {
 
   double[] gains(boolean exponential) {
     double[] gains = new double[rows.length];
-    Arrays.setAll(gains, place -> exponential ? Math.scalb(1.0, (int) label(place)) - 1 : label(place));
+    Arrays.setAll(
+        gains, place -> exponential ? Math.scalb(1.0, (int) label(place)) - 1 : label(place));
     return gains;
   }
 

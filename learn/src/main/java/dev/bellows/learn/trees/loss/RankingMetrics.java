@@ -1,7 +1,8 @@
 package dev.bellows.learn.trees.loss;
-import java.util.stream.IntStream;
+
 import dev.bellows.learn.trees.model.Goal;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Measures of the top of one group's ranking. A row is relevant if its label is above zero. */
 final class RankingMetrics {
@@ -35,6 +36,8 @@ final class RankingMetrics {
   }
 
   private static long relevant(Ranking group, int top) {
-    return IntStream.range(0, Math.min(top, group.rows.length)).filter(place -> group.label(place) > 0).count();
+    return IntStream.range(0, Math.min(top, group.rows.length))
+        .filter(place -> group.label(place) > 0)
+        .count();
   }
 }

@@ -1,10 +1,11 @@
 package dev.bellows.learn.trees.model;
+
 import dev.bellows.learn.data.BadInputException;
-import java.util.TreeMap;
 import java.io.Serializable;
-import java.util.Map;
-import java.util.List;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A trained model.
@@ -12,7 +13,8 @@ import java.util.DoubleSummaryStatistics;
  * @param baseScores one for each output, in the form that XGBoost stores
  * @param rounds each round's trees, and what was measured after it
  */
-public record Forest(Goal goal, Schema schema, List<Float> baseScores, List<Round> rounds) implements Serializable {
+public record Forest(Goal goal, Schema schema, List<Float> baseScores, List<Round> rounds)
+    implements Serializable {
   /** Names and types are absent, or one for each feature. The type {@code c} is categorical. */
   public record Schema(int width, List<String> names, List<String> types) implements Serializable {
     public boolean isCategorical(int feature) {
@@ -35,7 +37,9 @@ public record Forest(Goal goal, Schema schema, List<Float> baseScores, List<Roun
     return rounds.stream().flatMap(round -> round.trees.stream()).toList();
   }
 
-  /** The scores before any tree. Margins, row after row, take the base scores' place unless empty. */
+  /**
+   * The scores before any tree. Margins, row after row, take the base scores' place unless empty.
+   */
   public float[] startingScores(int rows, float[] margins) {
     int outputs = goal.outputs();
     float[] scores = new float[Math.multiplyExact(rows, outputs)];
@@ -51,7 +55,10 @@ public record Forest(Goal goal, Schema schema, List<Float> baseScores, List<Roun
   /** Of each feature that is split on, by one of XGBoost's measures. */
   public Map<Integer, Double> importances(String measure) {
     if (!List.of("weight", "gain", "cover", "total_gain", "total_cover").contains(measure)) {
-      throw new BadInputException("The importance '" + measure + "' is not weight, gain, cover, total_gain or total_cover.");
+      throw new BadInputException(
+          "The importance '"
+              + measure
+              + "' is not weight, gain, cover, total_gain or total_cover.");
     }
     Map<Integer, DoubleSummaryStatistics> splits = new TreeMap<>();
     for (Tree tree : trees()) {
@@ -64,8 +71,13 @@ public record Forest(Goal goal, Schema schema, List<Float> baseScores, List<Roun
       }
     }
     Map<Integer, Double> result = new TreeMap<>();
-    splits.forEach((feature, all) ->
-        result.put(feature, measure.equals("weight") ? all.getCount() : measure.startsWith("total") ? all.getSum() : all.getAverage()));
+    splits.forEach(
+        (feature, all) ->
+            result.put(
+                feature,
+                measure.equals("weight")
+                    ? all.getCount()
+                    : measure.startsWith("total") ? all.getSum() : all.getAverage()));
     return result;
   }
 }

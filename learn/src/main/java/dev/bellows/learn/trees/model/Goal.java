@@ -1,10 +1,19 @@
 package dev.bellows.learn.trees.model;
+
 import java.io.Serializable;
 
 /** An objective, and the numbers that shape it. */
 public record Goal(
-    Objective objective, int outputs, double scalePosWeight, double huberSlope, double quantileAlpha,
-    double tweediePower, double poissonStep, int rankedPairs, boolean exponentialGain) implements Serializable {
+    Objective objective,
+    int outputs,
+    double scalePosWeight,
+    double huberSlope,
+    double quantileAlpha,
+    double tweediePower,
+    double poissonStep,
+    int rankedPairs,
+    boolean exponentialGain)
+    implements Serializable {
   public static final double POISSON_STEP = 0.7;
   public static final int RANKED_PAIRS = 32;
 

@@ -1,5 +1,7 @@
 package dev.bellows.learn.trees.model;
-import dev.bellows.learn.data.Exponentials;
+
+import dev.bellows.learn.data.Stretch;
+import java.util.Arrays;
 
 /** How scores become predictions. Both are held as each output's rows, one output after another. */
 public enum Link {
@@ -17,39 +19,58 @@ public enum Link {
     };
   }
 
+  /** The two arrays may be one. */
   public void predict(float[] scores, float[] predictions, int rows, int outputs) {
-    switch (this) {
-      case IDENTITY -> System.arraycopy(scores, 0, predictions, 0, rows * outputs);
-      case LOGISTIC -> {
-        for (int i = 0; i < rows * outputs; i++) {
-          predictions[i] = Exponentials.sigmoid(scores[i]);
+    Stretch stretch = new Stretch(this == IDENTITY ? 0 : rows);
+    for (int first = 0; first < rows; first += Stretch.SIZE) {
+      int count = Math.min(Stretch.SIZE, rows - first);
+      if (this == IDENTITY) {
+        System.arraycopy(scores, first, predictions, first, count);
+      } else if (this == SOFTMAX) {
+        softmax(stretch, scores, predictions, first, count, rows, rows * outputs);
+      } else {
+        System.arraycopy(scores, first, stretch.values, 0, count);
+        if (this == LOGISTIC) {
+          stretch.sigmoid(count);
+        } else {
+          stretch.exp(count);
         }
-      }
-      case EXPONENTIAL -> {
-        for (int i = 0; i < rows * outputs; i++) {
-          predictions[i] = (float) Exponentials.exp(scores[i]);
-        }
-      }
-      case SOFTMAX -> {
-        for (int row = 0; row < rows; row++) {
-          softmax(scores, predictions, row, rows, rows * outputs);
-        }
+        System.arraycopy(stretch.values, 0, predictions, first, count);
       }
     }
   }
 
-  private static void softmax(float[] scores, float[] predictions, int first, int step, int end) {
-    float greatest = scores[first];
-    for (int i = first; i < end; i += step) {
-      greatest = Math.max(greatest, scores[i]);
+  private static void softmax(
+      Stretch stretch,
+      float[] scores,
+      float[] predictions,
+      int first,
+      int count,
+      int step,
+      int end) {
+    float[] values = stretch.values;
+    float[] greatest = Arrays.copyOfRange(scores, first, first + count);
+    float[] sums = new float[count];
+    for (int start = first + step; start < end; start += step) {
+      System.arraycopy(scores, start, values, 0, count);
+      for (int i = 0; i < count; i++) {
+        greatest[i] = Math.max(greatest[i], values[i]);
+      }
     }
-    double sum = 0;
-    for (int i = first; i < end; i += step) {
-      predictions[i] = (float) Exponentials.exp(scores[i] - greatest);
-      sum += predictions[i];
+    for (int start = first; start < end; start += step) {
+      for (int i = 0; i < count; i++) {
+        values[i] = scores[start + i] - greatest[i];
+      }
+      stretch.exp(count);
+      for (int i = 0; i < count; i++) {
+        sums[i] += values[i];
+      }
+      System.arraycopy(values, 0, predictions, start, count);
     }
-    for (int i = first; i < end; i += step) {
-      predictions[i] /= (float) sum;
+    for (int start = first; start < end; start += step) {
+      for (int i = 0; i < count; i++) {
+        predictions[start + i] /= sums[i];
+      }
     }
   }
 }

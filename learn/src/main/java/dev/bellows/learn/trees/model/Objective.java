@@ -1,7 +1,8 @@
 package dev.bellows.learn.trees.model;
+
 import dev.bellows.learn.data.BadInputException;
-import java.util.Locale;
 import java.util.Arrays;
+import java.util.Locale;
 
 /** The objectives, under XGBoost's names. */
 public enum Objective {
@@ -36,7 +37,14 @@ public enum Objective {
     return Arrays.stream(values())
         .filter(objective -> objective.title.equals(title))
         .findFirst()
-        .orElseThrow(() -> new BadInputException("The objective '" + name + "' is not supported. Choose among " + Arrays.toString(values()) + "."));
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "The objective '"
+                        + name
+                        + "' is not supported. Choose among "
+                        + Arrays.toString(values())
+                        + "."));
   }
 
   public boolean classifies() {

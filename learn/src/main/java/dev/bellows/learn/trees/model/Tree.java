@@ -1,7 +1,8 @@
 package dev.bellows.learn.trees.model;
+
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import java.io.Serializable;
 
 /**
  * One tree. Node 0 is the root, and a right child follows its left one. A row goes left if its
@@ -17,8 +18,17 @@ import java.io.Serializable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Tree(
-    int output, int[] children, int[] features, float[] values, boolean[] missingLeft, int[][] categories,
-    float[] weights, float[] gains, float[] covers, int[] ids) implements Serializable {
+    int output,
+    int[] children,
+    int[] features,
+    float[] values,
+    boolean[] missingLeft,
+    int[][] categories,
+    float[] weights,
+    float[] gains,
+    float[] covers,
+    int[] ids)
+    implements Serializable {
   private static final int[] NO_CATEGORIES = {};
 
   /** All leaves, to be filled in. */
@@ -27,8 +37,17 @@ public record Tree(
     int[][] categories = new int[nodes][];
     Arrays.fill(children, -1);
     Arrays.fill(categories, NO_CATEGORIES);
-    return new Tree(output, children, new int[nodes], new float[nodes], new boolean[nodes], categories,
-        new float[nodes], new float[nodes], new float[nodes], IntStream.range(0, nodes).toArray());
+    return new Tree(
+        output,
+        children,
+        new int[nodes],
+        new float[nodes],
+        new boolean[nodes],
+        categories,
+        new float[nodes],
+        new float[nodes],
+        new float[nodes],
+        IntStream.range(0, nodes).toArray());
   }
 
   public int nodes() {

@@ -1,18 +1,19 @@
 package dev.bellows.learn.trees.model;
-import java.util.Objects;
-import java.util.HashMap;
-import java.util.BitSet;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
-import java.util.Arrays;
-import dev.bellows.learn.data.Ints;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bellows.learn.data.Ints;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** One tree in XGBoost's JSON. */
 final class TreeJson {
@@ -21,14 +22,23 @@ final class TreeJson {
   static void write(Tree tree, int id, int width, ObjectNode json) {
     int[] parents = new int[tree.nodes()];
     parents[0] = Integer.MAX_VALUE;
-    IntStream.range(0, tree.nodes()).filter(node -> !tree.isLeaf(node))
-        .forEach(node -> Arrays.fill(parents, tree.children()[node], tree.children()[node] + 2, tree.ids()[node]));
-    List<Integer> order = IntStream.range(0, tree.nodes()).boxed().sorted(Comparator.comparing(node -> tree.ids()[node])).toList();
+    IntStream.range(0, tree.nodes())
+        .filter(node -> !tree.isLeaf(node))
+        .forEach(
+            node ->
+                Arrays.fill(
+                    parents, tree.children()[node], tree.children()[node] + 2, tree.ids()[node]));
+    List<Integer> order =
+        IntStream.range(0, tree.nodes())
+            .boxed()
+            .sorted(Comparator.comparing(node -> tree.ids()[node]))
+            .toList();
     Map<String, IntFunction<Object>> fields = new TreeMap<>();
     fields.put("base_weights", node -> tree.weights()[node]);
     fields.put("default_left", node -> tree.missingLeft()[node] ? 1 : 0);
     fields.put("left_children", node -> tree.isLeaf(node) ? -1 : tree.ids()[tree.children()[node]]);
-    fields.put("right_children", node -> tree.isLeaf(node) ? -1 : tree.ids()[tree.children()[node] + 1]);
+    fields.put(
+        "right_children", node -> tree.isLeaf(node) ? -1 : tree.ids()[tree.children()[node] + 1]);
     fields.put("loss_changes", node -> tree.gains()[node]);
     fields.put("parents", node -> parents[node]);
     fields.put("split_conditions", node -> tree.values()[node]);
@@ -75,7 +85,8 @@ final class TreeJson {
       if (number(json, "left_children", id).intValue() >= 0) {
         tree.children()[node] = nextChild;
         nextChild += 2;
-        tree.features()[node] = Objects.checkIndex(number(json, "split_indices", id).intValue(), width);
+        tree.features()[node] =
+            Objects.checkIndex(number(json, "split_indices", id).intValue(), width);
         tree.gains()[node] = number(json, "loss_changes", id).floatValue();
         tree.missingLeft()[node] = json.required("default_left").required(id).asBoolean();
         tree.categories()[node] = categories.getOrDefault(id, tree.categories()[node]);

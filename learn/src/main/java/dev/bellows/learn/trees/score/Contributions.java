@@ -1,15 +1,17 @@
 package dev.bellows.learn.trees.score;
-import java.util.ArrayList;
+
 import dev.bellows.learn.data.Features;
 import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.learn.trees.model.Tree;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * SHAP values, by the path-dependent algorithm of Lundberg, Erion and Lee (2018). For one thread.
  *
  * <p>A path lists the distinct features above a node. For each it has the share of the cover that
- * follows the path, and whether the row does; its weights are by the size of a set of those features.
+ * follows the path, and whether the row does; its weights are by the size of a set of those
+ * features.
  */
 public final class Contributions {
   private final List<Tree> trees;
@@ -26,11 +28,14 @@ public final class Contributions {
     trees.forEach(tree -> expected[tree.output()] += mean(tree));
   }
 
-  /** For each output, one for each feature, and last the bias, which includes the starting score. */
+  /**
+   * For each output, one for each feature, and last the bias, which includes the starting score.
+   */
   public double[] of(Features features, int row, float[] startingScores) {
     double[] sums = new double[Math.multiplyExact(outputs, width + 1)];
     for (int output = 0; output < outputs; output++) {
-      sums[output * (width + 1) + width] = expected[output] + startingScores[output * features.rows() + row];
+      sums[output * (width + 1) + width] =
+          expected[output] + startingScores[output * features.rows() + row];
     }
     for (Tree tree : trees) {
       path(0).size = 0;
@@ -45,7 +50,8 @@ public final class Contributions {
     if (tree.isLeaf(node)) {
       for (int i = 1; i < path.size; i++) {
         double change = (path.followed[i] ? 1 : 0) - path.shares[i];
-        sums[tree.output() * (width + 1) + path.features[i]] += path.unwind(i, false) * change * tree.values()[node];
+        sums[tree.output() * (width + 1) + path.features[i]] +=
+            path.unwind(i, false) * change * tree.values()[node];
       }
       return;
     }
@@ -82,7 +88,10 @@ public final class Contributions {
     for (int node = tree.nodes() - 1; node >= 0; node--) {
       int left = tree.children()[node];
       means[node] =
-          tree.isLeaf(node) ? tree.values()[node] : shareOf(tree, node, left) * means[left] + shareOf(tree, node, left + 1) * means[left + 1];
+          tree.isLeaf(node)
+              ? tree.values()[node]
+              : shareOf(tree, node, left) * means[left]
+                  + shareOf(tree, node, left + 1) * means[left + 1];
     }
     return means[0];
   }
@@ -131,7 +140,9 @@ public final class Contributions {
       }
     }
 
-    /** The sum of the weights as they were before one feature was added, which it may also remove. */
+    /**
+     * The sum of the weights as they were before one feature was added, which it may also remove.
+     */
     double unwind(int index, boolean removes) {
       int last = size - 1;
       double carried = weights[last];

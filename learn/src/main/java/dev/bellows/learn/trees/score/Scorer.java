@@ -1,31 +1,36 @@
 package dev.bellows.learn.trees.score;
-import java.util.Optional;
-import java.util.Arrays;
+
 import dev.bellows.engine.offload.Policy;
-import dev.bellows.learn.device.Offloader;
-import dev.bellows.kernel.device.Work;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import dev.bellows.kernel.device.Device;
 import dev.bellows.kernel.device.TreeWork;
+import dev.bellows.kernel.device.Work;
 import dev.bellows.learn.data.Features;
+import dev.bellows.learn.device.Offloader;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Walks rows down a forest, on the CPU or on a device. For one thread. */
 public final class Scorer {
   private static final int TILE_ROWS = TreeWork.TILE_ROWS;
-  private static final double NANOS_FOR_A_TREE = 4;
+
+  /** So many rows go down a tree while it is in the nearest cache. */
+  private static final int ROWS_AT_ONCE = 64;
+
+  private static final double NANOS_FOR_A_TREE = 6;
 
   private final PackedForest forest;
   private final TreeWork.Trees trees;
   private final Offloader offloader;
   private final Predicate<Device> check;
-  private final int[] tile;
-  private final int[] nodes = new int[TILE_ROWS];
+  private final long[][] tiles;
+  private final int[] nodes = new int[ROWS_AT_ONCE];
 
-  /** What the tile holds in every slot, if it is blank. */
+  /** What the tiles hold in every slot, if they are blank. */
   private @Nullable Float blankValue;
 
-  /** Is told when {@code nodes} holds one tree's leaves for a tile's rows. */
+  /** Is told when {@code nodes} holds one tree's leaves for some rows. */
   private interface Arrival {
     void at(int tree, int firstRow, int count);
   }
@@ -40,31 +45,39 @@ public final class Scorer {
     this.offloader = offloader;
     this.check = check;
     trees = forest.trees;
-    tile = new int[trees.tileWords()];
+    tiles = new long[ROWS_AT_ONCE / TILE_ROWS][trees.tileWords()];
   }
 
   /** Adds each tree's value, in order, to {@code scores[output * stride + offset + row]}. */
   public void add(Features features, float[] scores, int offset, int stride) {
     float[] values = trees.values();
-    walk(features, (tree, firstRow, count) -> {
-      int start = trees.outputs()[tree] * stride + offset + firstRow;
-      for (int row = 0; row < count; row++) {
-        scores[start + row] += values[nodes[row]];
-      }
-    });
+    walk(
+        features,
+        (tree, firstRow, count) -> {
+          int start = trees.outputs()[tree] * stride + offset + firstRow;
+          for (int row = 0; row < count; row++) {
+            scores[start + row] += values[nodes[row]];
+          }
+        });
   }
 
   /** The starting scores plus the trees' values. It may change the former. */
   public float[] score(Features features, float[] starting) {
     int rows = features.rows();
-    long bytes = 4L * (trees.tileWords() / TILE_ROWS + 2L * starting.length / Math.max(1, rows));
-    Offloader.Costs costs = new Offloader.Costs(NANOS_FOR_A_TREE * trees.roots().length, bytes + 4L * trees.roots().length, bytes, 0);
+    long bytes = 8L * (trees.tileWords() / TILE_ROWS + starting.length / Math.max(1, rows));
+    Offloader.Costs costs =
+        new Offloader.Costs(
+            NANOS_FOR_A_TREE * trees.roots().length, bytes + 4L * trees.roots().length, bytes, 0);
     Optional<Policy> policy = offloader.choose(rows, costs, check);
     if (policy.isPresent()) {
       float[] scores = new float[starting.length];
-      if (offloader.run(policy.get(), rows, costs,
+      if (offloader.run(
+          policy.get(),
+          rows,
+          costs,
           (work, first, end) -> onDevice(work, features, starting, first, end),
-          (part, first, end) -> copyOutputs(part, 0, end - first, scores, first, rows, end - first))) {
+          (part, first, end) ->
+              copyOutputs(part, 0, end - first, scores, first, rows, end - first))) {
         return scores;
       }
     }
@@ -76,29 +89,33 @@ public final class Scorer {
   public int[] leaves(Features features) {
     int count = trees.roots().length;
     int[] leaves = new int[Math.multiplyExact(features.rows(), count)];
-    walk(features, (tree, firstRow, rows) -> {
-      for (int row = 0; row < rows; row++) {
-        leaves[(firstRow + row) * count + tree] = forest.ids[nodes[row]];
-      }
-    });
+    walk(
+        features,
+        (tree, firstRow, rows) -> {
+          for (int row = 0; row < rows; row++) {
+            leaves[(firstRow + row) * count + tree] = forest.ids[nodes[row]];
+          }
+        });
     return leaves;
   }
 
   private float[] onDevice(Work work, Features features, float[] starting, int first, int end) {
     int rows = end - first;
-    int[] tiles = new int[Math.multiplyExact((rows + TILE_ROWS - 1) / TILE_ROWS, trees.tileWords())];
+    long[] all =
+        new long[Math.multiplyExact((rows + TILE_ROWS - 1) / TILE_ROWS, trees.tileWords())];
     for (int row = first, at = 0; row < end; row += TILE_ROWS, at += trees.tileWords()) {
       if (!features.isDense()) {
-        forest.blank(tiles, at, features.absent());
+        forest.blank(all, at, features.absent());
       }
-      forest.fill(tiles, at, features, row, Math.min(end, row + TILE_ROWS), false);
+      forest.fill(all, at, features, row, Math.min(end, row + TILE_ROWS), false);
     }
     float[] scores = new float[starting.length / features.rows() * rows];
     copyOutputs(starting, first, features.rows(), scores, 0, rows, rows);
-    return work.trees().score(trees, tiles, rows, scores);
+    return work.trees().score(trees, all, rows, scores);
   }
 
-  private static void copyOutputs(float[] source, int from, int sourceRows, float[] target, int to, int targetRows, int count) {
+  private static void copyOutputs(
+      float[] source, int from, int sourceRows, float[] target, int to, int targetRows, int count) {
     for (int output = 0; output < source.length / sourceRows; output++) {
       System.arraycopy(source, output * sourceRows + from, target, output * targetRows + to, count);
     }
@@ -106,34 +123,47 @@ public final class Scorer {
 
   private void walk(Features features, Arrival arrival) {
     if (!features.isDense() && !Float.valueOf(features.absent()).equals(blankValue)) {
-      forest.blank(tile, 0, features.absent());
+      Arrays.stream(tiles).forEach(tile -> forest.blank(tile, 0, features.absent()));
     }
     blankValue = null;
-    for (int first = 0; first < features.rows(); first += TILE_ROWS) {
-      int count = Math.min(TILE_ROWS, features.rows() - first);
-      forest.fill(tile, 0, features, first, first + count, false);
-      for (int tree = 0; tree < trees.roots().length; tree++) {
-        descend(tree, count);
+    for (int first = 0; first < features.rows(); first += ROWS_AT_ONCE) {
+      int count = Math.min(ROWS_AT_ONCE, features.rows() - first);
+      fill(features, first, count, false);
+      for (int tree = 0; tree < forest.descents.length; tree++) {
+        descend(forest.descents[tree], count);
         arrival.at(tree, first, count);
       }
       if (!features.isDense()) {
-        forest.fill(tile, 0, features, first, first + count, true);
+        fill(features, first, count, true);
       }
     }
     blankValue = features.isDense() ? null : Float.valueOf(features.absent());
   }
 
-  private void descend(int tree, int count) {
-    Descent.together(trees, trees.roots()[tree], forest.commonSteps[tree], tile, nodes, count);
-    if (forest.hasStragglers[tree]) {
-      int[] children = trees.children();
-      for (int row = 0; row < count; row++) {
-        int node = nodes[row];
-        while (children[node] != node) {
-          node = children[node] + (goesRight(node, tile[trees.slots()[node] + row]) ? 1 : 0);
-        }
-        nodes[row] = node;
+  private void fill(Features features, int first, int count, boolean takesOut) {
+    for (int row = 0; row < count; row += TILE_ROWS) {
+      forest.fill(
+          tiles[row / TILE_ROWS],
+          0,
+          features,
+          first + row,
+          first + Math.min(count, row + TILE_ROWS),
+          takesOut);
+    }
+  }
+
+  private void descend(Descent descent, int count) {
+    for (int row = 0; row < count; row += TILE_ROWS) {
+      descent.run(tiles[row / TILE_ROWS], nodes, row);
+    }
+    int[] children = trees.children();
+    for (int row = 0; !descent.isWhole && row < count; row++) {
+      int node = nodes[row];
+      while (children[node] != node) {
+        long word = tiles[row / TILE_ROWS][trees.slots()[node] + row % TILE_ROWS];
+        node = children[node] + (goesRight(node, (int) (word >> TreeWork.RANK_SHIFT)) ? 1 : 0);
       }
+      nodes[row] = node;
     }
   }
 
@@ -144,6 +174,7 @@ public final class Scorer {
       return word > trees.thresholds()[node];
     }
     return word == Integer.MAX_VALUE
-        || (word >= 0 && Arrays.binarySearch(trees.sets(), start, end, (int) Features.ofRank(word)) >= 0);
+        || (word >= 0
+            && Arrays.binarySearch(trees.sets(), start, end, (int) Features.ofRank(word)) >= 0);
   }
 }

@@ -1,14 +1,17 @@
 package dev.bellows.spark.learn.call;
+
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.TooLargeException;
+import dev.bellows.kernel.function.Memory;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.jspecify.annotations.Nullable;
-import dev.bellows.kernel.column.Slices;
-import dev.bellows.kernel.function.Memory;
-import dev.bellows.kernel.column.Column;
 
 /** Builds columns of dense vectors, or of arrays of floats, that all have one size. */
 public final class NumberLists {
-  /** A vector is a struct of [kind][size][indexes][values]. A dense one's size and indexes are null. */
+  /**
+   * A vector is a struct of [kind][size][indexes][values]. A dense one's size and indexes are null.
+   */
   private static final int STRUCT_BYTES = 40;
 
   private static final long DENSE_NULLS = 0b0110;
@@ -23,7 +26,8 @@ public final class NumberLists {
   private NumberLists(int size, boolean vectors) {
     this.size = size;
     this.vectors = vectors;
-    valuesStart = (vectors ? STRUCT_BYTES : 0) + UnsafeArrayData.calculateHeaderPortionInBytes(size);
+    valuesStart =
+        (vectors ? STRUCT_BYTES : 0) + UnsafeArrayData.calculateHeaderPortionInBytes(size);
     rowBytes = Math.toIntExact(valuesStart + Long.BYTES * (vectors ? size : (size + 1L) / 2));
   }
 
@@ -47,7 +51,10 @@ public final class NumberLists {
         if (vectors) {
           Memory.writeLong(bytes, start, DENSE_NULLS);
           bytes[start + Long.BYTES] = 1;
-          Memory.writeLong(bytes, start + STRUCT_BYTES - Long.BYTES, Slices.of(STRUCT_BYTES, rowBytes - STRUCT_BYTES));
+          Memory.writeLong(
+              bytes,
+              start + STRUCT_BYTES - Long.BYTES,
+              Slices.of(STRUCT_BYTES, rowBytes - STRUCT_BYTES));
         }
         Memory.writeLong(bytes, start + (vectors ? STRUCT_BYTES : 0), size);
       }

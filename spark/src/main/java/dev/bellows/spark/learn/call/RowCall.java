@@ -1,20 +1,23 @@
 package dev.bellows.spark.learn.call;
-import org.apache.spark.sql.types.DataType;
+
+import dev.bellows.kernel.column.BatchBuilder;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.spark.row.ColumnRow;
+import dev.bellows.spark.row.Layout;
+import dev.bellows.spark.row.RowReader;
 import dev.bellows.spark.row.UnsafeRows;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import dev.bellows.spark.row.RowReader;
-import dev.bellows.kernel.device.FieldLayout;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import dev.bellows.kernel.column.BatchBuilder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import dev.bellows.kernel.column.Column;
-import dev.bellows.spark.row.Layout;
 
-/** Runs a function of columns for one of Spark's rows. The driver's threads may share an expression. */
+/**
+ * Runs a function of columns for one of Spark's rows. The driver's threads may share an expression.
+ */
 final class RowCall implements Function<Object[], @Nullable Object> {
   private final DataType resultType;
   private final ColumnCall.Instance instance;

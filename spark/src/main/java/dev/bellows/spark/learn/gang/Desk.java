@@ -1,22 +1,23 @@
 package dev.bellows.spark.learn.gang;
-import java.util.Map;
+
 import dev.bellows.spark.fault.DriverFaults;
-import java.util.Optional;
-import java.util.List;
 import dev.bellows.spark.interop.Serial;
-import java.util.Set;
-import scala.runtime.BoxedUnit;
 import java.io.Serializable;
-import java.util.TreeMap;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
-import scala.PartialFunction;
+import java.util.function.Function;
 import org.apache.spark.rpc.RpcCallContext;
-import org.apache.spark.rpc.RpcEnv;
-import org.apache.spark.rpc.RpcEndpointRef;
 import org.apache.spark.rpc.RpcEndpoint;
+import org.apache.spark.rpc.RpcEndpointRef;
+import org.apache.spark.rpc.RpcEnv;
+import org.jspecify.annotations.Nullable;
+import scala.PartialFunction;
+import scala.runtime.BoxedUnit;
 
 /**
  * The driver's end of a gang's work, reached through Spark's own RPC. Workers meet here, as Spark's
@@ -61,10 +62,11 @@ final class Desk implements RpcEndpoint, AutoCloseable {
 
   @Override
   public PartialFunction<Object, BoxedUnit> receiveAndReply(RpcCallContext caller) {
-    return scala.PartialFunction$.MODULE$.fromFunction(bytes -> {
-      hear(Serial.read((byte[]) bytes), caller);
-      return BoxedUnit.UNIT;
-    });
+    return scala.PartialFunction$.MODULE$.fromFunction(
+        bytes -> {
+          hear(Serial.read((byte[]) bytes), caller);
+          return BoxedUnit.UNIT;
+        });
   }
 
   /** From now on, earlier launches are not heard. */
@@ -115,7 +117,8 @@ final class Desk implements RpcEndpoint, AutoCloseable {
     waiting.put(meet.worker, new Waiting(meet.note, caller));
     if (waiting.size() == meet.workers) {
       List<String> notes = waiting.values().stream().map(Waiting::note).toList();
-      byte[] answer = Serial.write(new Meeting(notes, attempts > 1 ? DriverFaults.suspectCards() : Set.of()));
+      byte[] answer =
+          Serial.write(new Meeting(notes, attempts > 1 ? DriverFaults.suspectCards() : Set.of()));
       waiting.values().forEach(one -> one.caller.reply(answer));
       waiting.clear();
     }

@@ -1,38 +1,42 @@
 package dev.bellows.spark.learn.gang;
-import org.slf4j.LoggerFactory;
-import dev.bellows.learn.team.Team;
-import dev.bellows.spark.interop.Scala;
-import java.util.concurrent.ExecutionException;
-import java.time.Duration;
-import dev.bellows.spark.Settings;
-import java.util.Optional;
-import java.util.List;
-import org.apache.spark.SparkContext;
-import org.apache.spark.sql.internal.SQLConf;
+
+import dev.bellows.engine.compute.Failure;
 import dev.bellows.learn.data.BadInputException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.slf4j.Logger;
+import dev.bellows.learn.team.Team;
+import dev.bellows.spark.Settings;
+import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.learn.input.Deal;
 import java.io.Serializable;
-import org.apache.spark.SparkException;
-import org.apache.spark.HashPartitioner;
-import org.apache.spark.api.java.JavaPairRDD;
-import java.util.HexFormat;
 import java.security.SecureRandom;
-import dev.bellows.engine.compute.Failure;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkException;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.sql.internal.SQLConf;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs a team's work as a barrier stage, and sees it through. Spark retries no barrier stage that
- * ends a job, so a small shuffle follows it. Where Spark would give up or wait for ever, the work is
- * launched again, with fewer workers if need be. Dynamic allocation allows no barrier, so there the
- * tasks are ordinary ones, and every failure leads to a new launch.
+ * ends a job, so a small shuffle follows it. Where Spark would give up or wait for ever, the work
+ * is launched again, with fewer workers if need be. Dynamic allocation allows no barrier, so there
+ * the tasks are ordinary ones, and every failure leads to a new launch.
  */
 public final class Gang {
   private static final Logger LOG = LoggerFactory.getLogger(Gang.class);
 
-  /** How long workers may be missing before the others go on without them, as a share of the timeout. */
+  /**
+   * How long workers may be missing before the others go on without them, as a share of the
+   * timeout.
+   */
   private static final int PATIENCE_DIVISOR = 20;
 
   private static final int LAUNCHES_WITHOUT_PROGRESS = 4;
@@ -45,7 +49,10 @@ public final class Gang {
   private final Duration timeout = Settings.mlTimeout(SQLConf.get());
   private int workers;
 
-  /** What each member does. It must give the same result for any size of team, and be able to resume. */
+  /**
+   * What each member does. It must give the same result for any size of team, and be able to
+   * resume.
+   */
   public interface Job extends Serializable {
     /** The first is the one to be near. */
     List<Deal> deals();
@@ -88,7 +95,10 @@ public final class Gang {
           if (fruitless >= (slots.areDynamic() ? LAUNCHES_WITHOUT_PROGRESS : 1)) {
             throw Failure.rethrow(failure.get());
           }
-          LOG.warn("Training starts again from its checkpoint, with {} workers: {}", workers, failure.get().getMessage());
+          LOG.warn(
+              "Training starts again from its checkpoint, with {} workers: {}",
+              workers,
+              failure.get().getMessage());
         }
       }
     }
@@ -99,13 +109,24 @@ public final class Gang {
     byte[] secret = new byte[SECRET_BYTES];
     new SecureRandom().nextBytes(secret);
     desk.expect(Orders.attempt(launch, 0));
-    Orders orders = new Orders(leader.jobFor(workers * threads), desk.name, HexFormat.of().formatHex(secret), launch, workers, threads, !slots.areDynamic(), timeout);
-    return JavaPairRDD.fromRDD(new Seats(context, orders), Scala.tag(Integer.class), Scala.tag(Integer.class));
+    Orders orders =
+        new Orders(
+            leader.jobFor(workers * threads),
+            desk.name,
+            HexFormat.of().formatHex(secret),
+            launch,
+            workers,
+            threads,
+            !slots.areDynamic(),
+            timeout);
+    return JavaPairRDD.fromRDD(
+        new Seats(context, orders), Scala.tag(Integer.class), Scala.tag(Integer.class));
   }
 
   /** Gives a failure that another launch may get past, and throws any other. */
   private Optional<Exception> launch(Desk desk, int launch) {
-    workers = launch == 0 || slots.areDynamic() ? workers : Math.max(1, Math.min(workers, slots.now()));
+    workers =
+        launch == 0 || slots.areDynamic() ? workers : Math.max(1, Math.min(workers, slots.now()));
     Future<Long> job = stage(desk, launch).partitionBy(new HashPartitioner(1)).countAsync();
     try {
       for (long lastFull = System.nanoTime(); ; ) {
@@ -114,12 +135,14 @@ public final class Gang {
         lastFull = slots.now() >= workers ? System.nanoTime() : lastFull;
         Optional<String> setback = setback(desk, Duration.ofNanos(System.nanoTime() - lastFull));
         if (ended || setback.isPresent()) {
-          return Optional.of(new SparkException("Training stopped: " + setback.orElse("the workers have ended")));
+          return Optional.of(
+              new SparkException("Training stopped: " + setback.orElse("the workers have ended")));
         }
       }
     } catch (ExecutionException e) {
       Exception cause = e.getCause() instanceof Exception real ? real : e;
-      if (String.valueOf(cause.getMessage()).contains("has failed the maximum allowable number of times")) {
+      if (String.valueOf(cause.getMessage())
+          .contains("has failed the maximum allowable number of times")) {
         return Optional.of(cause);
       }
       throw Failure.rethrow(cause);
@@ -132,7 +155,8 @@ public final class Gang {
     }
   }
 
-  private static boolean hasEnded(Future<Long> job) throws ExecutionException, InterruptedException {
+  private static boolean hasEnded(Future<Long> job)
+      throws ExecutionException, InterruptedException {
     try {
       job.get(Slots.TICK.toMillis(), TimeUnit.MILLISECONDS);
       return true;
@@ -151,9 +175,11 @@ public final class Gang {
     Duration patience = timeout.dividedBy(PATIENCE_DIVISOR);
     int present = desk.present();
     int fewer =
-        slots.areDynamic() && present > 0 && desk.silence().compareTo(patience) > 0 ? present
-            : shortOfSlots.compareTo(patience) > 0 ? slots.now()
-            : desk.silence().compareTo(timeout.multipliedBy(2)) > 0 ? workers / 2 : workers;
+        slots.areDynamic() && present > 0 && desk.silence().compareTo(patience) > 0
+            ? present
+            : shortOfSlots.compareTo(patience) > 0
+                ? slots.now()
+                : desk.silence().compareTo(timeout.multipliedBy(2)) > 0 ? workers / 2 : workers;
     if (fewer >= workers) {
       return Optional.empty();
     }

@@ -1,20 +1,21 @@
 package dev.bellows.spark.learn.gang;
-import java.util.concurrent.TimeoutException;
-import dev.bellows.spark.interop.Serial;
-import java.util.concurrent.TimeUnit;
+
+import dev.bellows.engine.compute.Failure;
+import dev.bellows.spark.Settings;
 import dev.bellows.spark.interop.Scala;
-import org.apache.spark.SparkEnv;
+import dev.bellows.spark.interop.Serial;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import org.apache.spark.TaskContext;
-import dev.bellows.spark.Settings;
-import dev.bellows.engine.compute.Failure;
 import java.util.concurrent.Future;
-import scala.jdk.javaapi.FutureConverters;
-import scala.jdk.javaapi.DurationConverters;
-import org.apache.spark.util.RpcUtils;
-import org.apache.spark.rpc.RpcTimeout;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.rpc.RpcEndpointRef;
+import org.apache.spark.rpc.RpcTimeout;
+import org.apache.spark.util.RpcUtils;
+import scala.jdk.javaapi.DurationConverters;
+import scala.jdk.javaapi.FutureConverters;
 
 /** A worker's line to the driver's {@link Desk}. A killed task stops waiting on it. */
 final class Line {
@@ -35,7 +36,12 @@ final class Line {
 
   <T> T ask(Object question, Class<T> answered) {
     Future<byte[]> answer =
-        FutureConverters.asJava(desk.<byte[]>ask(Serial.write(new Desk.Letter(attempt, question)), timeout, Scala.tag(byte[].class))).toCompletableFuture();
+        FutureConverters.asJava(
+                desk.<byte[]>ask(
+                    Serial.write(new Desk.Letter(attempt, question)),
+                    timeout,
+                    Scala.tag(byte[].class)))
+            .toCompletableFuture();
     while (true) {
       try {
         return answered.cast(Serial.read(answer.get(TICK.toMillis(), TimeUnit.MILLISECONDS)));

@@ -1,15 +1,19 @@
 package dev.bellows.spark.learn.gang;
-import java.util.List;
-import org.apache.spark.TaskContext;
-import org.apache.spark.SparkContext;
+
 import dev.bellows.spark.interop.Scala;
+import java.util.List;
 import java.util.stream.IntStream;
-import scala.collection.immutable.Seq;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import scala.Tuple2;
-import org.apache.spark.Partition;
+import scala.collection.immutable.Seq;
 
-/** A partition for each worker, whose task is that worker. It depends on the shuffles below the workers' data. */
+/**
+ * A partition for each worker, whose task is that worker. It depends on the shuffles below the
+ * workers' data.
+ */
 final class Seats extends RDD<Tuple2<Integer, Integer>> {
   private static final long serialVersionUID = 1;
 
@@ -18,7 +22,14 @@ final class Seats extends RDD<Tuple2<Integer, Integer>> {
   private record Seat(int index) implements Partition {}
 
   Seats(SparkContext context, Orders orders) {
-    super(context, Scala.seq(orders.job().deals().stream().flatMap(deal -> deal.shuffles().stream()).distinct().toList()), Scala.tag(Tuple2.class));
+    super(
+        context,
+        Scala.seq(
+            orders.job().deals().stream()
+                .flatMap(deal -> deal.shuffles().stream())
+                .distinct()
+                .toList()),
+        Scala.tag(Tuple2.class));
     this.orders = orders;
   }
 
@@ -31,7 +42,10 @@ final class Seats extends RDD<Tuple2<Integer, Integer>> {
   @Override
   public Seq<String> getPreferredLocations(Partition seat) {
     boolean matters = orders.barrier() && !context().isLocal();
-    return Scala.seq(matters ? orders.job().deals().get(0).placesOf(seat.index() * orders.threads()) : List.of());
+    return Scala.seq(
+        matters
+            ? orders.job().deals().get(0).placesOf(seat.index() * orders.threads())
+            : List.of());
   }
 
   @Override
@@ -40,7 +54,8 @@ final class Seats extends RDD<Tuple2<Integer, Integer>> {
   }
 
   @Override
-  public scala.collection.Iterator<Tuple2<Integer, Integer>> compute(Partition seat, TaskContext task) {
+  public scala.collection.Iterator<Tuple2<Integer, Integer>> compute(
+      Partition seat, TaskContext task) {
     new Worker(orders, seat.index(), task).run();
     return Scala.single(new Tuple2<>(0, seat.index()));
   }

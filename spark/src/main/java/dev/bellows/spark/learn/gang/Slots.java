@@ -1,8 +1,9 @@
 package dev.bellows.spark.learn.gang;
-import java.time.Duration;
+
 import dev.bellows.cuda.Background;
-import org.apache.spark.SparkContext;
 import dev.bellows.learn.data.BadInputException;
+import java.time.Duration;
+import org.apache.spark.SparkContext;
 import org.apache.spark.util.Utils;
 
 /** How many tasks a cluster can run at once. */
@@ -29,7 +30,11 @@ public record Slots(SparkContext context) {
     for (long start = System.nanoTime(); now() < workers && !areDynamic(); Background.pause(TICK)) {
       if (context.isLocal() || System.nanoTime() - start > GRACE.toNanos()) {
         throw new BadInputException(
-            "numWorkers is " + workers + ", and Spark can run only " + now() + " tasks at once. Lower it, or leave it unset.");
+            "numWorkers is "
+                + workers
+                + ", and Spark can run only "
+                + now()
+                + " tasks at once. Lower it, or leave it unset.");
       }
     }
   }

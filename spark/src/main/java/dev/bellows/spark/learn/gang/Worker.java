@@ -1,24 +1,25 @@
 package dev.bellows.spark.learn.gang;
-import java.util.Map;
-import org.apache.spark.TaskContext;
-import java.util.Collections;
-import dev.bellows.learn.team.Mailbox;
-import java.nio.LongBuffer;
-import java.util.List;
+
+import dev.bellows.engine.compute.Failure;
 import dev.bellows.learn.data.BadInputException;
-import java.util.Set;
-import org.apache.spark.SparkEnv;
-import java.io.Serializable;
-import java.util.TreeMap;
-import dev.bellows.spark.interop.Questions;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import dev.bellows.learn.team.Mailbox;
 import dev.bellows.learn.team.Team;
+import dev.bellows.spark.interop.Questions;
+import java.io.Serializable;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import org.sparkproject.guava.util.concurrent.Uninterruptibles;
-import dev.bellows.engine.compute.Failure;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
+import org.jspecify.annotations.Nullable;
+import org.sparkproject.guava.util.concurrent.Uninterruptibles;
 
 /** One task of a gang. Each of its threads is a member of the team. */
 public final class Worker {
@@ -51,7 +52,10 @@ public final class Worker {
     return line.ask(question, answered);
   }
 
-  /** Spark does not count a barrier task's failure against its host, so a retry may land on a bad card. */
+  /**
+   * Spark does not count a barrier task's failure against its host, so a retry may land on a bad
+   * card.
+   */
   public boolean suspects(String card) {
     return meeting.suspects().contains(card) || meeting.suspects().contains(Questions.host());
   }
@@ -85,7 +89,10 @@ public final class Worker {
   private void report(RuntimeException error) {
     boolean isFinal = error instanceof BadInputException;
     if (!task.isInterrupted() && (isFinal || !orders.barrier())) {
-      line.ask(new Desk.Trouble(isFinal ? String.valueOf(error.getMessage()) : error.toString(), isFinal), Boolean.class);
+      line.ask(
+          new Desk.Trouble(
+              isFinal ? String.valueOf(error.getMessage()) : error.toString(), isFinal),
+          Boolean.class);
     }
     if (!isFinal) {
       throw error;
@@ -95,16 +102,25 @@ public final class Worker {
   private void workOverTheNetwork() {
     SparkEnv environment = SparkEnv.get();
     String bindAddress = System.getenv("SPARK_LOCAL_IP");
-    try (Mesh mesh = new Mesh(environment.conf(), environment.securityManager().getRpcSSLOptions(), bindAddress, orders.secret(), this::deliver, this::fail)) {
-      List<String> addresses = meet(environment.blockManager().blockManagerId().host() + ":" + mesh.port()).notes();
-      work((from, to, message) -> {
-        int worker = to / orders.threads();
-        if (meeting.notes().get(worker).equals(environment.executorId())) {
-          deliver(from, to, message);
-        } else {
-          mesh.send(addresses.get(worker), from, to, message);
-        }
-      });
+    try (Mesh mesh =
+        new Mesh(
+            environment.conf(),
+            environment.securityManager().getRpcSSLOptions(),
+            bindAddress,
+            orders.secret(),
+            this::deliver,
+            this::fail)) {
+      List<String> addresses =
+          meet(environment.blockManager().blockManagerId().host() + ":" + mesh.port()).notes();
+      work(
+          (from, to, message) -> {
+            int worker = to / orders.threads();
+            if (meeting.notes().get(worker).equals(environment.executorId())) {
+              deliver(from, to, message);
+            } else {
+              mesh.send(addresses.get(worker), from, to, message);
+            }
+          });
       // A connection that closed any sooner might take a last message with it.
       meet("");
     }
@@ -116,8 +132,14 @@ public final class Worker {
 
   private void work(Team.Post post) {
     List<Runnable> members = new ArrayList<>();
-    own.forEach((member, mailbox) -> members.add(() -> runMember(new Team(member, orders.members(), mailbox, post))));
-    List<Thread> helpers = members.stream().skip(1).map(member -> new Thread(member, Thread.currentThread().getName() + " (helper)")).toList();
+    own.forEach(
+        (member, mailbox) ->
+            members.add(() -> runMember(new Team(member, orders.members(), mailbox, post))));
+    List<Thread> helpers =
+        members.stream()
+            .skip(1)
+            .map(member -> new Thread(member, Thread.currentThread().getName() + " (helper)"))
+            .toList();
     helpers.forEach(Thread::start);
     members.get(0).run();
     helpers.forEach(Uninterruptibles::joinUninterruptibly);

@@ -1,11 +1,14 @@
 package dev.bellows.spark.learn.input;
+
+import dev.bellows.kernel.column.Column;
 import dev.bellows.learn.data.BadInputException;
 import java.io.Serializable;
-import dev.bellows.kernel.column.Column;
 
 /** The values that a column of numbers may hold. */
-public record Bounds(float least, float most, boolean whole, String description) implements Serializable {
-  public static final Bounds FINITE = from(-Float.MAX_VALUE, "finite numbers, within a float's range");
+public record Bounds(float least, float most, boolean whole, String description)
+    implements Serializable {
+  public static final Bounds FINITE =
+      from(-Float.MAX_VALUE, "finite numbers, within a float's range");
   public static final Bounds NOT_NEGATIVE = from(0, "finite numbers that are not negative");
 
   public static Bounds from(float least, String description) {
@@ -21,7 +24,9 @@ public record Bounds(float least, float most, boolean whole, String description)
     for (int row = first; row < end; row++) {
       double exact = Double.longBitsToDouble(column.values[row]);
       values[row - first] = (float) exact + 0f;
-      if (column.isNull(row) || !((float) exact >= least && (float) exact <= most) || (whole && exact != Math.rint(exact))) {
+      if (column.isNull(row)
+          || !((float) exact >= least && (float) exact <= most)
+          || (whole && exact != Math.rint(exact))) {
         throw refuse(name, column.isNull(row) ? "null" : String.valueOf(exact));
       }
     }
@@ -29,6 +34,7 @@ public record Bounds(float least, float most, boolean whole, String description)
   }
 
   BadInputException refuse(String name, String value) {
-    return new BadInputException("The column '" + name + "' must hold " + description + ", and it has " + value + ".");
+    return new BadInputException(
+        "The column '" + name + "' must hold " + description + ", and it has " + value + ".");
   }
 }

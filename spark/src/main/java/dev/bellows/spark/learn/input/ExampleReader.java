@@ -1,15 +1,16 @@
 package dev.bellows.spark.learn.input;
+
+import dev.bellows.engine.task.Operator;
+import dev.bellows.kernel.column.Batch;
+import dev.bellows.kernel.column.Column;
+import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Draws;
+import dev.bellows.learn.data.Examples;
+import dev.bellows.learn.data.Features;
+import dev.bellows.learn.data.Targets;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import dev.bellows.learn.data.BadInputException;
-import dev.bellows.kernel.column.Batch;
 import org.jspecify.annotations.Nullable;
-import dev.bellows.learn.data.Targets;
-import dev.bellows.learn.data.Features;
-import dev.bellows.learn.data.Examples;
-import dev.bellows.engine.task.Operator;
-import dev.bellows.kernel.column.Column;
 
 /** Checks a partition's rows, and turns them into blocks. */
 final class ExampleReader {
@@ -57,14 +58,18 @@ final class ExampleReader {
 
   private void requirePresent(boolean @Nullable [] nulls, String name) {
     if (nulls != null && IntStream.range(0, batch.rows).anyMatch(row -> nulls[row])) {
-      throw new BadInputException("The column '" + name + "' must not be null, and it is in a row.");
+      throw new BadInputException(
+          "The column '" + name + "' must not be null, and it is in a row.");
     }
   }
 
   private Targets targets(Features read, int first, int end) {
     int column = source.features().names().size();
     float[] labels = source.labels().read(batch.columns[column++], first, end, source.label());
-    float[] weights = source.weight().isEmpty() ? new float[0] : Bounds.NOT_NEGATIVE.read(batch.columns[column++], first, end, source.weight());
+    float[] weights =
+        source.weight().isEmpty()
+            ? new float[0]
+            : Bounds.NOT_NEGATIVE.read(batch.columns[column++], first, end, source.weight());
     float[] margins = {};
     Margins marginSource = source.margins();
     if (marginSource != null) {
@@ -85,7 +90,11 @@ final class ExampleReader {
   }
 
   private long keyOf(Features read, Targets targets, int row) {
-    long key = Draws.of(read.hash(row), (long) Float.floatToRawIntBits(targets.labels()[row]) << 32 | Float.floatToRawIntBits(targets.weight(row)));
+    long key =
+        Draws.of(
+            read.hash(row),
+            (long) Float.floatToRawIntBits(targets.labels()[row]) << 32
+                | Float.floatToRawIntBits(targets.weight(row)));
     for (int output = 0; output < outputs; output++) {
       key = Draws.of(key, Float.floatToRawIntBits(targets.margins()[row * outputs + output]));
     }

@@ -1,29 +1,30 @@
 package dev.bellows.spark.learn.input;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import dev.bellows.spark.exchange.Exchanges;
-import org.apache.spark.storage.StorageLevel;
+
 import dev.bellows.learn.data.BadInputException;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import dev.bellows.spark.task.Pipeline;
-import dev.bellows.spark.operator.Inputs;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.bellows.spark.interop.Scala;
 import dev.bellows.learn.data.Examples;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.rdd.RDD;
-import java.util.stream.Stream;
-import java.util.List;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.Option;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.QueryExecution;
+import dev.bellows.spark.exchange.Exchanges;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.operator.Inputs;
+import dev.bellows.spark.task.Pipeline;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * A DataFrame's rows, checked, and cached as blocks that spill to disk and are computed again if lost.
- * A mistake in the rows travels as a value, so that Spark retries nothing for it.
+ * A DataFrame's rows, checked, and cached as blocks that spill to disk and are computed again if
+ * lost. A mistake in the rows travels as a value, so that Spark retries nothing for it.
  */
 public final class ExampleSet implements AutoCloseable {
   private final RDD<Object> arrays;
@@ -36,21 +37,34 @@ public final class ExampleSet implements AutoCloseable {
   }
 
   /** Refuses wrong rows, and a DataFrame that has none. */
-  public static ExampleSet read(Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
+  public static ExampleSet read(
+      Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
     QueryExecution query = source.select(data, partitionsForGroups).queryExecution();
-    return SQLExecution.withNewExecutionId(query, Option.apply("read " + title), () -> {
-      SparkPlan plan = query.executedPlan() instanceof AdaptiveSparkPlanExec adaptive ? Exchanges.unwrap(adaptive.finalPhysicalPlan()) : query.executedPlan();
-      ExampleSet set = new ExampleSet(
-          Pipeline.transform(Inputs.batches(plan, Inputs.all(plan)), null, false,
-              (parts, scope) -> arraysOf(new ExampleReader(source, Pipeline.joined(parts)))), source);
-      try {
-        set.survey(title);
-        return set;
-      } catch (Exception e) {
-        set.close();
-        throw e;
-      }
-    });
+    return SQLExecution.withNewExecutionId(
+        query,
+        Option.apply("read " + title),
+        () -> {
+          SparkPlan plan =
+              query.executedPlan() instanceof AdaptiveSparkPlanExec adaptive
+                  ? Exchanges.unwrap(adaptive.finalPhysicalPlan())
+                  : query.executedPlan();
+          ExampleSet set =
+              new ExampleSet(
+                  Pipeline.transform(
+                      Inputs.batches(plan, Inputs.all(plan)),
+                      null,
+                      false,
+                      (parts, scope) ->
+                          arraysOf(new ExampleReader(source, Pipeline.joined(parts)))),
+                  source);
+          try {
+            set.survey(title);
+            return set;
+          } catch (Exception e) {
+            set.close();
+            throw e;
+          }
+        });
   }
 
   public long values() {
@@ -93,16 +107,17 @@ public final class ExampleSet implements AutoCloseable {
   private static scala.collection.Iterator<Object> arraysOf(ExampleReader reader) {
     Deque<Object> ready = new ArrayDeque<>();
     boolean[] failed = {false};
-    return Scala.pulling(() -> {
-      try {
-        Examples block = ready.isEmpty() && !failed[0] ? reader.next() : null;
-        ready.addAll(block == null ? List.of() : block.toArrays());
-        return ready.poll();
-      } catch (BadInputException e) {
-        failed[0] = true;
-        return e.getMessage();
-      }
-    });
+    return Scala.pulling(
+        () -> {
+          try {
+            Examples block = ready.isEmpty() && !failed[0] ? reader.next() : null;
+            ready.addAll(block == null ? List.of() : block.toArrays());
+            return ready.poll();
+          } catch (BadInputException e) {
+            failed[0] = true;
+            return e.getMessage();
+          }
+        });
   }
 
   private Stream<PartitionFacts> filled() {
@@ -110,7 +125,8 @@ public final class ExampleSet implements AutoCloseable {
   }
 
   private void survey(String title) {
-    partitions = Pipeline.ask(arrays, (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
+    partitions =
+        Pipeline.ask(arrays, (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
     for (PartitionFacts facts : partitions) {
       if (!facts.problem().isEmpty()) {
         throw new BadInputException(facts.problem());
@@ -119,15 +135,18 @@ public final class ExampleSet implements AutoCloseable {
     if (filled().findAny().isEmpty()) {
       throw new BadInputException("The " + title + " has no rows.");
     } else if (filled().noneMatch(PartitionFacts::weighs)) {
-      throw new BadInputException("The column '" + source.weight() + "' is zero in all of the " + title + ".");
+      throw new BadInputException(
+          "The column '" + source.weight() + "' is zero in all of the " + title + ".");
     }
     Margins margins = source.margins();
-    filled().forEach(facts -> {
-      if (facts.width() != width()) {
-        throw source.features().wrongWidth(width(), facts.width());
-      } else if (margins != null && facts.margins() != margins()) {
-        throw margins.source().wrongWidth(margins(), facts.margins());
-      }
-    });
+    filled()
+        .forEach(
+            facts -> {
+              if (facts.width() != width()) {
+                throw source.features().wrongWidth(width(), facts.width());
+              } else if (margins != null && facts.margins() != margins()) {
+                throw margins.source().wrongWidth(margins(), facts.margins());
+              }
+            });
   }
 }

@@ -1,15 +1,19 @@
 package dev.bellows.spark.learn.input;
-import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
-import dev.bellows.kernel.device.FieldLayout;
+
+import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
-import dev.bellows.learn.data.Features;
+import dev.bellows.kernel.column.Type;
+import dev.bellows.kernel.device.FieldLayout;
+import dev.bellows.kernel.function.Memory;
 import dev.bellows.kernel.nested.Unpacker;
 import dev.bellows.learn.data.BadInputException;
-import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.function.Memory;
-import dev.bellows.kernel.column.Column;
+import dev.bellows.learn.data.Features;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 
-/** Takes features from a batch's first columns, straight from the bytes of Spark's vectors and arrays. */
+/**
+ * Takes features from a batch's first columns, straight from the bytes of Spark's vectors and
+ * arrays.
+ */
 public final class FeatureReader {
   private static final int VECTOR_FIELDS = 4;
 
@@ -48,7 +52,9 @@ public final class FeatureReader {
   }
 
   public int listed(int row) {
-    return source.kind() == FeatureColumns.Kind.NUMBERS ? columns.length : Unpacker.size(values, row);
+    return source.kind() == FeatureColumns.Kind.NUMBERS
+        ? columns.length
+        : Unpacker.size(values, row);
   }
 
   /** Dense unless one of the rows is sparse. A null row lists nothing. */
@@ -71,7 +77,8 @@ public final class FeatureReader {
     }
     return dense
         ? Features.dense(end - first, width, floats, source.absent())
-        : new Features(end - first, width, floats, starts, listIndexes(first, starts, width), source.absent());
+        : new Features(
+            end - first, width, floats, starts, listIndexes(first, starts, width), source.absent());
   }
 
   private boolean isSparse(int row) {
@@ -87,7 +94,9 @@ public final class FeatureReader {
       Column column = columns[feature];
       for (int row = first; row < end; row++) {
         floats[(row - first) * width + feature] =
-            column.isNull(row) ? Float.NaN : Features.clean((float) Double.longBitsToDouble(column.values[row]), missing);
+            column.isNull(row)
+                ? Float.NaN
+                : Features.clean((float) Double.longBitsToDouble(column.values[row]), missing);
       }
     }
     return Features.dense(end - first, width, floats, source.absent());
@@ -98,15 +107,21 @@ public final class FeatureReader {
     int start = count == 0 ? 0 : firstElement(values, row, count);
     if (valueBytes == Double.BYTES) {
       for (int i = 0; i < count; i++) {
-        target[at + i] = Features.clean((float) Double.longBitsToDouble(Memory.readLong(bytes, start + Double.BYTES * i)), missing);
+        target[at + i] =
+            Features.clean(
+                (float) Double.longBitsToDouble(Memory.readLong(bytes, start + Double.BYTES * i)),
+                missing);
       }
     } else {
       for (int i = 0; i < count; i++) {
-        target[at + i] = Features.clean(Float.intBitsToFloat(Memory.readInt(bytes, start + Float.BYTES * i)), missing);
+        target[at + i] =
+            Features.clean(
+                Float.intBitsToFloat(Memory.readInt(bytes, start + Float.BYTES * i)), missing);
       }
     }
     for (int i = 0; i < count; i += Long.SIZE) {
-      long nulls = Memory.readLong(bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
+      long nulls =
+          Memory.readLong(bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
       for (; nulls != 0; nulls &= nulls - 1) {
         target[at + i + Long.numberOfTrailingZeros(nulls)] = Float.NaN;
       }
@@ -134,7 +149,10 @@ public final class FeatureReader {
   }
 
   private BadInputException malformed() {
-    return new BadInputException("A sparse vector in '" + source.names().get(0) + "' has indexes that do not ascend within its size.");
+    return new BadInputException(
+        "A sparse vector in '"
+            + source.names().get(0)
+            + "' has indexes that do not ascend within its size.");
   }
 
   private static int firstElement(Column arrays, int row, int count) {

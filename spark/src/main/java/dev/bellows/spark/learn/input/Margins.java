@@ -1,16 +1,21 @@
 package dev.bellows.spark.learn.input;
-import dev.bellows.learn.data.Features;
-import org.apache.spark.sql.types.NumericType;
-import java.util.List;
-import org.apache.spark.sql.types.StructType;
-import java.io.Serializable;
-import dev.bellows.kernel.column.Column;
 
-/** A column of starting scores: a number in each row, or a vector or an array with one for each output. */
+import dev.bellows.kernel.column.Column;
+import dev.bellows.learn.data.Features;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A column of starting scores: a number in each row, or a vector or an array with one for each
+ * output.
+ */
 public record Margins(FeatureColumns source) implements Serializable {
   public static Margins of(StructType schema, String name) {
     boolean plain = FeatureColumns.typeOf(schema, name) instanceof NumericType;
-    return new Margins(FeatureColumns.of(schema, name, plain ? List.of(name) : List.of(), Float.NaN));
+    return new Margins(
+        FeatureColumns.of(schema, name, plain ? List.of(name) : List.of(), Float.NaN));
   }
 
   public org.apache.spark.sql.Column column() {

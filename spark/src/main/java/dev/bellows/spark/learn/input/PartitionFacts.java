@@ -1,14 +1,15 @@
 package dev.bellows.spark.learn.input;
-import java.util.List;
+
 import dev.bellows.learn.data.BadInputException;
-import org.apache.spark.SparkEnv;
 import dev.bellows.learn.data.Examples;
+import dev.bellows.learn.data.Targets;
 import java.io.Serializable;
 import java.util.ArrayList;
-import dev.bellows.learn.data.Targets;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.scheduler.ExecutorCacheTaskLocation;
 import org.apache.spark.storage.BlockManagerId;
-import java.util.Iterator;
 
 /**
  * What the driver learns of a partition as it is cached.
@@ -17,7 +18,14 @@ import java.util.Iterator;
  * @param problem what is wrong with its rows; empty if nothing is
  */
 record PartitionFacts(
-    String place, String problem, List<Integer> blockRows, long values, int width, int margins, float greatestLabel, boolean weighs)
+    String place,
+    String problem,
+    List<Integer> blockRows,
+    long values,
+    int width,
+    int margins,
+    float greatestLabel,
+    boolean weighs)
     implements Serializable {
 
   static PartitionFacts of(Iterator<Object> arrays) {
@@ -29,7 +37,9 @@ record PartitionFacts(
     float greatestLabel = Float.NEGATIVE_INFINITY;
     boolean weighs = false;
     try {
-      for (Examples block = ExampleSet.nextBlock(arrays); block != null; block = ExampleSet.nextBlock(arrays)) {
+      for (Examples block = ExampleSet.nextBlock(arrays);
+          block != null;
+          block = ExampleSet.nextBlock(arrays)) {
         Targets targets = block.targets();
         blockRows.add(targets.rows());
         values += block.features().values().length;
@@ -45,7 +55,8 @@ record PartitionFacts(
     }
     BlockManagerId own = SparkEnv.get().blockManager().blockManagerId();
     String place = new ExecutorCacheTaskLocation(own.host(), own.executorId()).toString();
-    return new PartitionFacts(place, problem, blockRows, values, width, margins, greatestLabel, weighs);
+    return new PartitionFacts(
+        place, problem, blockRows, values, width, margins, greatestLabel, weighs);
   }
 
   long rows() {

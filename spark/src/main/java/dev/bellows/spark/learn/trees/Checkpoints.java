@@ -1,26 +1,28 @@
 package dev.bellows.spark.learn.trees;
-import java.io.InputStream;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import dev.bellows.spark.interop.Serial;
+
 import dev.bellows.learn.data.BadInputException;
+import dev.bellows.learn.trees.Recipe;
+import dev.bellows.learn.trees.model.Forest;
+import dev.bellows.spark.interop.Serial;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import dev.bellows.learn.trees.model.Forest;
-import dev.bellows.learn.trees.Recipe;
+import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import java.io.Serializable;
-import java.io.FileNotFoundException;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Checkpoints in a folder. A file's name is a digest of the data and of all that shapes the rounds, so
- * no other run's is ever used. A file that cannot be written or read costs time, never the model.
+ * Checkpoints in a folder. A file's name is a digest of the data and of all that shapes the rounds,
+ * so no other run's is ever used. A file that cannot be written or read costs time, never the
+ * model.
  */
 public final class Checkpoints {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
@@ -33,8 +35,16 @@ public final class Checkpoints {
   public Checkpoints(ModelFiles files, String folder, Recipe recipe) {
     this.files = files;
     this.folder = new Path(folder);
-    List<Object> parts = Arrays.asList(recipe.goal(), recipe.growth(), recipe.schema(), recipe.absent(), recipe.baseScore(), recipe.metricNames(),
-        digestOf(recipe.customObjective()), digestOf(recipe.customMetric()));
+    List<Object> parts =
+        Arrays.asList(
+            recipe.goal(),
+            recipe.growth(),
+            recipe.schema(),
+            recipe.absent(),
+            recipe.baseScore(),
+            recipe.metricNames(),
+            digestOf(recipe.customObjective()),
+            digestOf(recipe.customMetric()));
     recipeDigest = DigestUtils.sha256Hex(parts.toString());
     try {
       this.folder.getFileSystem(files.configuration()).mkdirs(this.folder);
@@ -46,7 +56,8 @@ public final class Checkpoints {
   Optional<Forest> read(long fingerprint) {
     try {
       Forest forest = files.read(fileOf(fingerprint));
-      LOG.info("Training resumes from the {} rounds in {}", forest.rounds().size(), fileOf(fingerprint));
+      LOG.info(
+          "Training resumes from the {} rounds in {}", forest.rounds().size(), fileOf(fingerprint));
       return Optional.of(forest);
     } catch (FileNotFoundException e) {
       return Optional.empty();
@@ -73,17 +84,25 @@ public final class Checkpoints {
   }
 
   private Path fileOf(long fingerprint) {
-    return new Path(folder, "trees-" + DigestUtils.sha256Hex(recipeDigest + fingerprint).substring(0, 32) + ".json");
+    return new Path(
+        folder,
+        "trees-" + DigestUtils.sha256Hex(recipeDigest + fingerprint).substring(0, 32) + ".json");
   }
 
-  /** Of a function's fields and of its class's code. One whose code cannot be found matches no other run. */
+  /**
+   * Of a function's fields and of its class's code. One whose code cannot be found matches no other
+   * run.
+   */
   private static String digestOf(@Nullable Serializable function) {
     if (function == null) {
       return "";
     }
-    Class<?> type = function.getClass().isHidden() ? function.getClass().getNestHost() : function.getClass();
-    try (InputStream code = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-      return DigestUtils.sha256Hex(Serial.write(function)) + (code == null ? UUID.randomUUID() : DigestUtils.sha256Hex(code));
+    Class<?> type =
+        function.getClass().isHidden() ? function.getClass().getNestHost() : function.getClass();
+    try (InputStream code =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      return DigestUtils.sha256Hex(Serial.write(function))
+          + (code == null ? UUID.randomUUID() : DigestUtils.sha256Hex(code));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

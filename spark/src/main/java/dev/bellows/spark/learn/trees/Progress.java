@@ -1,16 +1,20 @@
 package dev.bellows.spark.learn.trees;
-import java.util.Objects;
-import org.slf4j.LoggerFactory;
-import java.util.ArrayList;
-import dev.bellows.learn.trees.model.Forest;
-import dev.bellows.learn.trees.Recipe;
-import java.util.Optional;
-import java.util.List;
-import org.slf4j.Logger;
-import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
-/** The rounds that have been trained, kept on the driver for retries, and in a file for later applications. */
+import dev.bellows.learn.trees.Recipe;
+import dev.bellows.learn.trees.model.Forest;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The rounds that have been trained, kept on the driver for retries, and in a file for later
+ * applications.
+ */
 final class Progress {
   private static final Logger LOG = LoggerFactory.getLogger(Progress.class);
 
@@ -79,11 +83,14 @@ final class Progress {
     files.ifPresent(checkpoints -> checkpoints.delete(Objects.requireNonNull(fingerprint)));
   }
 
-  /** A query that is not deterministic may give other rows when a lost partition is computed again. */
+  /**
+   * A query that is not deterministic may give other rows when a lost partition is computed again.
+   */
   private void adopt(long data) {
     if (fingerprint == null || fingerprint != data) {
       if (!rounds.isEmpty()) {
-        LOG.warn("The training data came out differently when it was computed again, so training starts over");
+        LOG.warn(
+            "The training data came out differently when it was computed again, so training starts over");
       }
       fingerprint = data;
       start = files.flatMap(checkpoints -> checkpoints.read(data)).map(recipe::resume).orElse(null);

@@ -1,29 +1,36 @@
 package dev.bellows.spark.learn.trees;
-import dev.bellows.spark.gpu.Placement;
-import java.util.Arrays;
-import dev.bellows.learn.trees.TreeCheck;
-import org.apache.spark.sql.types.DataTypes;
-import dev.bellows.learn.trees.score.Contributions;
-import dev.bellows.spark.learn.call.NumberLists;
-import dev.bellows.learn.device.Offloader;
-import dev.bellows.spark.learn.input.FeatureReader;
-import org.apache.spark.sql.internal.SQLConf;
-import java.util.Locale;
-import dev.bellows.spark.learn.input.FeatureColumns;
-import dev.bellows.spark.learn.call.ColumnCall;
-import dev.bellows.learn.data.Features;
-import org.apache.spark.sql.types.DataType;
-import dev.bellows.learn.trees.score.Scorer;
-import org.jspecify.annotations.Nullable;
-import dev.bellows.spark.learn.input.Margins;
-import dev.bellows.learn.trees.model.Forest;
-import org.apache.spark.ml.linalg.SQLDataTypes;
-import dev.bellows.learn.trees.model.Link;
-import dev.bellows.kernel.column.Type;
+
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.Type;
+import dev.bellows.learn.data.Features;
+import dev.bellows.learn.device.Offloader;
+import dev.bellows.learn.trees.TreeCheck;
+import dev.bellows.learn.trees.model.Forest;
+import dev.bellows.learn.trees.model.Link;
+import dev.bellows.learn.trees.score.Contributions;
+import dev.bellows.learn.trees.score.Scorer;
+import dev.bellows.spark.gpu.Placement;
+import dev.bellows.spark.learn.call.ColumnCall;
+import dev.bellows.spark.learn.call.NumberLists;
+import dev.bellows.spark.learn.input.FeatureColumns;
+import dev.bellows.spark.learn.input.FeatureReader;
+import dev.bellows.spark.learn.input.Margins;
+import java.util.Arrays;
+import java.util.Locale;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** A forest's outputs for the features, and the margin if there is one. Null features give null. */
-public record Scoring(SharedForest shared, Output output, FeatureColumns features, @Nullable Margins margins, boolean onCpu) implements ColumnCall {
+public record Scoring(
+    SharedForest shared,
+    Output output,
+    FeatureColumns features,
+    @Nullable Margins margins,
+    boolean onCpu)
+    implements ColumnCall {
   /** What is given for each row. */
   public enum Output {
     /** A vector of each class's score. Of two classes, the first has the second's negated. */
@@ -59,7 +66,10 @@ public record Scoring(SharedForest shared, Output output, FeatureColumns feature
   public Instance start(boolean batched) {
     SharedForest.Loaded loaded = shared.load();
     Forest forest = loaded.forest();
-    Offloader offloader = batched ? Placement.of(SQLConf.get(), onCpu, shared.metrics()).openForLearning(card -> false) : Offloader.NONE;
+    Offloader offloader =
+        batched
+            ? Placement.of(SQLConf.get(), onCpu, shared.metrics()).openForLearning(card -> false)
+            : Offloader.NONE;
     Scorer scorer = new Scorer(loaded.packed(), offloader, TreeCheck::trusts);
     Writer writer =
         switch (output) {
@@ -71,8 +81,18 @@ public record Scoring(SharedForest shared, Output output, FeatureColumns feature
     FeatureReader reader = new FeatureReader(features);
     Margins given = margins;
     return (arguments, rows) -> {
-      float[] own = given == null ? new float[0] : given.read(given.open(arguments[arguments.length - 1], rows), 0, rows, forest.goal().outputs());
-      return writer.write(reader.at(arguments, rows).read(0, rows, forest.schema().width()), forest.startingScores(rows, own), features.nullsOf(arguments));
+      float[] own =
+          given == null
+              ? new float[0]
+              : given.read(
+                  given.open(arguments[arguments.length - 1], rows),
+                  0,
+                  rows,
+                  forest.goal().outputs());
+      return writer.write(
+          reader.at(arguments, rows).read(0, rows, forest.schema().width()),
+          forest.startingScores(rows, own),
+          features.nullsOf(arguments));
     };
   }
 
@@ -96,7 +116,8 @@ public record Scoring(SharedForest shared, Output output, FeatureColumns feature
       float[] values = scorer.score(read, starting);
       link.predict(values, values, read.rows(), 1);
       long[] words = new long[values.length];
-      Arrays.setAll(words, row -> nulls != null && nulls[row] ? 0 : Double.doubleToRawLongBits(values[row]));
+      Arrays.setAll(
+          words, row -> nulls != null && nulls[row] ? 0 : Double.doubleToRawLongBits(values[row]));
       return Column.ofNumbers(Type.FLOAT64, words, nulls);
     };
   }
@@ -115,7 +136,9 @@ public record Scoring(SharedForest shared, Output output, FeatureColumns feature
 
   private static Writer contributions(Forest forest) {
     Contributions contributions = new Contributions(forest);
-    NumberLists result = NumberLists.floatArrays(Math.multiplyExact(forest.goal().outputs(), forest.schema().width() + 1));
+    NumberLists result =
+        NumberLists.floatArrays(
+            Math.multiplyExact(forest.goal().outputs(), forest.schema().width() + 1));
     return (read, starting, nulls) -> {
       result.reserve(read.rows());
       for (int row = 0; row < read.rows(); row++) {

@@ -1,12 +1,13 @@
 package dev.bellows.spark.learn.trees;
-import dev.bellows.learn.trees.model.Forest;
-import org.apache.spark.SparkContext;
+
 import dev.bellows.learn.trees.Recipe;
+import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.spark.gpu.Placement;
-import java.util.Optional;
-import java.util.List;
 import dev.bellows.spark.learn.gang.Gang;
 import dev.bellows.spark.learn.input.ExampleSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.SparkContext;
 
 /** The driver's part in training a forest. */
 public final class Training implements Gang.Leader {
@@ -17,7 +18,12 @@ public final class Training implements Gang.Leader {
   private final int checkpointInterval;
 
   /** The sets are the training rows and, if there are any, those for validation. */
-  public Training(Recipe recipe, List<ExampleSet> sets, Placement placement, Optional<Checkpoints> checkpoints, int checkpointInterval) {
+  public Training(
+      Recipe recipe,
+      List<ExampleSet> sets,
+      Placement placement,
+      Optional<Checkpoints> checkpoints,
+      int checkpointInterval) {
     this.recipe = recipe;
     this.sets = sets;
     this.placement = placement;
