@@ -58,7 +58,7 @@ public record Project(Path root) {
   }
 
   /** Has Maven fetch the jar that the execution of this name in {@code bench/pom.xml} names. */
-  private Path fetchPeer(String name) throws IOException, InterruptedException {
+  Path fetchPeer(String name) throws IOException, InterruptedException {
     Path folder = root.resolve("bench/target/peers").resolve(name);
     FileUtils.deleteDirectory(folder.toFile());
     String pom = root.resolve("bench/pom.xml").toString();

@@ -38,7 +38,7 @@ record TreeFamilies(int rows) {
     return trial(
         rows,
         bins.bytes() + 8L * rows,
-        () -> work.trees().histograms(bins, 0, rows, gradients, routes, 1 << DEPTH - 1));
+        () -> work.trees().histograms(bins, 0, rows, gradients, routes, 1 << (DEPTH - 1)));
   }
 
   private Family.Trial leaves(Work work) {

@@ -2,9 +2,7 @@ package dev.bellows.cuda.work;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.WorkQueue;
-import dev.bellows.engine.term.Rows;
 import dev.bellows.kernel.device.TreeWork;
-import dev.bellows.spark.interop.Trees;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;

@@ -42,6 +42,7 @@ public final class Mailbox {
     LockSupport.unpark(sleeper);
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The yield only lets the compiler's threads in.
   List<LongBuffer> take(int sender) {
     Queue<List<LongBuffer>> queue = queues.get(sender);
     for (long start = System.nanoTime(); ; ) {

@@ -19,7 +19,7 @@ final class BinSearch {
     nodes = new long[1 << levels];
     for (int node = 1; node < nodes.length; node++) {
       int below = levels - (Integer.SIZE - Integer.numberOfLeadingZeros(node));
-      int bin = (2 * node + 1 << below) - nodes.length;
+      int bin = ((2 * node + 1) << below) - nodes.length;
       nodes[node] = bin < cuts.valueBins() ? cuts.lows()[bin] - 1L : Integer.MAX_VALUE;
     }
   }
@@ -50,10 +50,10 @@ final class BinSearch {
     long third = 1;
     long fourth = 1;
     while (first < tree.length) {
-      first = 2 * first + (Unchecked.get(tree, first) - firstRank >>> 63);
-      second = 2 * second + (Unchecked.get(tree, second) - secondRank >>> 63);
-      third = 2 * third + (Unchecked.get(tree, third) - thirdRank >>> 63);
-      fourth = 2 * fourth + (Unchecked.get(tree, fourth) - fourthRank >>> 63);
+      first = 2 * first + ((Unchecked.get(tree, first) - firstRank) >>> 63);
+      second = 2 * second + ((Unchecked.get(tree, second) - secondRank) >>> 63);
+      third = 2 * third + ((Unchecked.get(tree, third) - thirdRank) >>> 63);
+      fourth = 2 * fourth + ((Unchecked.get(tree, fourth) - fourthRank) >>> 63);
     }
     bins[row] = (byte) (first - tree.length);
     bins[row + 1] = (byte) (second - tree.length);

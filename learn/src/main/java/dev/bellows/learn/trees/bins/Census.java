@@ -44,8 +44,8 @@ final class Census {
           int missing = 0;
           for (int i = 0; i < count; i++) {
             int magnitude = Float.floatToRawIntBits(values[at + i * width]) & Integer.MAX_VALUE;
-            zeros += magnitude - 1 >>> 31;
-            missing += 0x7F800000 - magnitude >>> 31;
+            zeros += (magnitude - 1) >>> 31;
+            missing += (0x7F800000 - magnitude) >>> 31;
           }
           counts[2 * feature] += count - zeros - missing;
           counts[2 * feature + 1] += Float.isNaN(features.absent()) ? 0 : missing;
@@ -91,7 +91,7 @@ final class Census {
   }
 
   private static boolean insert(int[] set, int rank) {
-    int slot = rank * 0x9E3779B9 >>> Integer.numberOfLeadingZeros(set.length - 1);
+    int slot = (rank * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(set.length - 1);
     while (set[slot] != rank && set[slot] != 0) {
       slot = slot + 1 & set.length - 1;
     }

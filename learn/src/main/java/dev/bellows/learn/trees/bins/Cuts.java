@@ -32,7 +32,7 @@ public record Cuts(int feature, boolean categorical, int[] lows, boolean hasMiss
     long low = 0;
     for (int count = lows.length; count > 1; count -= count >>> 1) {
       long half = count >>> 1;
-      low += half & ~(rank - Unchecked.get(lows, low + half) >> 63);
+      low += half & ~((rank - Unchecked.get(lows, low + half)) >> 63);
     }
     return (int) low;
   }

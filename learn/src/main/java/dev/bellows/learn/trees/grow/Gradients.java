@@ -53,7 +53,7 @@ public final class Gradients {
   }
 
   static long gradientOf(long word) {
-    return word - (int) word >> 32;
+    return (word - (int) word) >> 32;
   }
 
   /** Leaves out the rows whose draw is not below the share. */
@@ -61,7 +61,7 @@ public final class Gradients {
     isSampled = share < 1;
     long limit = Draws.limitFor(share);
     for (int row = 0; isSampled && row < keys.length; row++) {
-      int kept = (int) ((Draws.of(keys[row], seed) >>> 1) - limit >>> 63);
+      int kept = (int) (((Draws.of(keys[row], seed) >>> 1) - limit) >>> 63);
       gradients[row] *= kept;
       hessians[row] *= kept;
     }

@@ -87,7 +87,7 @@ public final class Grower implements AutoCloseable {
 
   private void startShard() {
     int depth = growth.maxDepth() == 0 ? USUAL_DEPTH : Math.min(growth.maxDepth(), 2 * USUAL_DEPTH);
-    int splits = growth.maxLeaves() == 0 ? 1 << depth - 1 : growth.maxLeaves();
+    int splits = growth.maxLeaves() == 0 ? 1 << (depth - 1) : growth.maxLeaves();
     int steps = isOneByOne() ? splits : depth + splits / histograms.mostAtOnce();
     shard.startTree(steps, Math.max(1, splits / steps));
   }

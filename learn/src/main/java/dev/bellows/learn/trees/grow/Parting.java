@@ -20,7 +20,7 @@ final class Parting {
   private static final int SEARCH_COST = 8;
 
   private static final int FIELD_BITS = 18;
-  private static final int ROW_MASK = (1 << Long.SIZE - 2 * FIELD_BITS) - 1;
+  private static final int ROW_MASK = (1 << (Long.SIZE - 2 * FIELD_BITS)) - 1;
 
   private static final byte[] AS_MARKED = Arrays.copyOf(new byte[] {0, 1}, Layout.DENSE_BINS);
   private static final byte[] UNLESS_MARKED = Arrays.copyOf(new byte[] {1, 0}, Layout.DENSE_BINS);
@@ -54,8 +54,8 @@ final class Parting {
 
   /** As a limb has it. */
   static long packedOf(long entry) {
-    return (entry >> Long.SIZE - FIELD_BITS << Integer.SIZE)
-        + (entry << FIELD_BITS >> Long.SIZE - FIELD_BITS);
+    return (entry >> (Long.SIZE - FIELD_BITS) << Integer.SIZE)
+        + (entry << FIELD_BITS >> (Long.SIZE - FIELD_BITS));
   }
 
   /** Sets the node's stretch of the order. */
@@ -97,8 +97,8 @@ final class Parting {
   private void start(long[] words) {
     for (int row = 0; row < words.length; row++) {
       order[row] =
-          Gradients.gradientOf(words[row]) << Long.SIZE - FIELD_BITS
-              | words[row] << Long.SIZE - FIELD_BITS >>> FIELD_BITS
+          Gradients.gradientOf(words[row]) << (Long.SIZE - FIELD_BITS)
+              | words[row] << (Long.SIZE - FIELD_BITS) >>> FIELD_BITS
               | row;
     }
   }

@@ -107,7 +107,7 @@ final class Summing {
     int[] ownPlaces = places;
     long[] ownWords = words;
     for (int i = first; i < end; i++) {
-      long place = ownPlaces[i] + column;
+      long place = (long) ownPlaces[i] + column;
       long word = ownWords[i];
       addRow(panel, place, 0, word, sums);
       addRow(panel, place, GROUP / 2, word, sums);

@@ -94,7 +94,7 @@ public final class Loss {
       case SOFTMAX, SOFT_PROBABILITIES -> {
         for (int row = 0, start = output * scores.rows; row < labels.length; row++) {
           float chance = predictions[start + row];
-          gradients[row] = chance - (((int) labels[row] ^ output) - 1 >>> 31);
+          gradients[row] = chance - ((((int) labels[row] ^ output) - 1) >>> 31);
           hessians[row] = 2 * chance * (1 - chance);
         }
       }

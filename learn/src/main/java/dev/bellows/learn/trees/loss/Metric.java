@@ -167,7 +167,7 @@ public record Metric(String name, boolean isLargerBetter, Measure measure) {
   private static void classLosses(Scores scores, int first, int count, Stretch losses) {
     for (int i = 0; i < count; i++) {
       losses.values[i] =
-          scores.predictions[(int) scores.targets.labels()[first + i] * scores.rows + first + i];
+          scores.predictions[(int) (scores.targets.labels()[first + i] * scores.rows + first + i)];
     }
     surprises(losses, count);
   }

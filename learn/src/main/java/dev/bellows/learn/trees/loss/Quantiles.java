@@ -39,7 +39,7 @@ final class Quantiles {
     for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
       long[] own = new long[Math.multiplyExact(groups, DIGITS)];
       for (int row = 0; row < values.length; row++) {
-        long digits = (long) Features.rank(values[row]) - Integer.MIN_VALUE >>> shift;
+        long digits = ((long) Features.rank(values[row]) - Integer.MIN_VALUE) >>> shift;
         int group = groupOf.applyAsInt(row);
         if (digits / DIGITS == prefixes[group]) {
           own[group * DIGITS + (int) (digits % DIGITS)] += (long) (targets.weight(row) * scale);
