@@ -17,6 +17,7 @@
 
   <modules>
     <module>kernel</module>
+    <module>simd</module>
     <module>cuda</module>
     <module>parquet</module>
     <module>engine</module>

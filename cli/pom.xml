@@ -128,6 +128,7 @@
             <exclude>dev.bellows:bellows-cuda</exclude>
             <exclude>dev.bellows:bellows-parquet</exclude>
             <exclude>dev.bellows:bellows-engine</exclude>
+            <exclude>dev.bellows:bellows-simd</exclude>
             <exclude>dev.bellows:bellows-learn</exclude>
             <exclude>dev.bellows:bellows-spark</exclude>
             <exclude>dev.bellows:bellows-spark-bridge</exclude>

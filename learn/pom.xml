@@ -26,5 +26,10 @@
       <version>${commons.math.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-simd</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,5 @@
 package dev.bellows.cli;
+import dev.bellows.bench.learn.Subject;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,7 +37,7 @@ public final class Main {
   @Command(
       name = "bench",
       description = "Run a benchmark.",
-      subcommands = {GpuCommand.class, MicroCommand.class, TreesCommand.class})
+      subcommands = {GpuCommand.class, MicroCommand.class})
   static final class Bench {}
 
   public static void main(String[] arguments) {
@@ -49,7 +50,10 @@ public final class Main {
       requireNonNull(commandLine.getSubcommands().get("bench"))
           .addSubcommand(suite.toString(), SuiteCommand.of(suite));
     }
-    // A query may start with a comment, which looks like an option.
+    for (Subject subject : Subject.values()) {
+ requireNonNull(commandLine.getSubcommands().get("bench")).addSubcommand(subject.toString(), LearningCommand.of(subject));
+}
+// A query may start with a comment, which looks like an option.
     requireNonNull(commandLine.getSubcommands().get("sql"))
         .setUnmatchedOptionsArePositionalParams(true);
     return commandLine

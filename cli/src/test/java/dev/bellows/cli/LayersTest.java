@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 /** A layer is a Maven module, and calls only the layers before it. */
 class LayersTest {
   private static final List<String> WITHOUT_SPARK =
-      List.of("kernel", "cuda", "parquet", "engine", "learn");
+      List.of("kernel", "simd", "cuda", "parquet", "engine", "learn");
   private static final List<String> LAYERS =
       Stream.concat(WITHOUT_SPARK.stream(), Stream.of("spark-bridge", "spark", "bench", "cli"))
           .toList();

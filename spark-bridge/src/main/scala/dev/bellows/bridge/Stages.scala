@@ -1,6 +1,6 @@
 package dev.bellows.bridge
 
-import org.apache.spark.ml.{PredictionModel, Predictor}
+import org.apache.spark.ml.{Estimator, Model, PredictionModel, Predictor}
 import org.apache.spark.ml.classification.{ProbabilisticClassificationModel, ProbabilisticClassifier}
 import org.apache.spark.ml.linalg.Vector
 import org.apache.spark.ml.param.shared.HasWeightCol
@@ -26,3 +26,7 @@ abstract class ClassificationModelShell[M <: ProbabilisticClassificationModel[Ve
     override val uid: String)
     extends ProbabilisticClassificationModel[Vector, M]
     with HasWeightCol
+
+abstract class EstimatorShell[M <: Model[M]](override val uid: String) extends Estimator[M]
+
+abstract class ModelShell[M <: Model[M]](override val uid: String) extends Model[M]

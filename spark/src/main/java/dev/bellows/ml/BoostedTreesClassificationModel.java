@@ -48,7 +48,7 @@ public final class BoostedTreesClassificationModel
   }
 
   public static MLReader<BoostedTreesClassificationModel> read() {
-    return new ForestStore.Reader<>(
+    return ForestStore.reader(
         BoostedTreesClassificationModel.class, BoostedTreesClassificationModel::new);
   }
 

@@ -58,6 +58,6 @@ public interface BoostedTreesModel<T> extends BoostedTreesParams<T>, MLWritable 
 
   @Override
   default MLWriter write() {
-    return new ForestStore.Writer(this);
+    return ForestStore.writer(this);
   }
 }

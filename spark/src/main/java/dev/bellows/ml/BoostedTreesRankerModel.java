@@ -40,7 +40,7 @@ public final class BoostedTreesRankerModel extends PredictionModelShell<BoostedT
   }
 
   public static MLReader<BoostedTreesRankerModel> read() {
-    return new ForestStore.Reader<>(BoostedTreesRankerModel.class, BoostedTreesRankerModel::new);
+    return ForestStore.reader(BoostedTreesRankerModel.class, BoostedTreesRankerModel::new);
   }
 
   public static BoostedTreesRankerModel load(String path) {

@@ -41,7 +41,7 @@ public final class BoostedTreesRegressionModel
   }
 
   public static MLReader<BoostedTreesRegressionModel> read() {
-    return new ForestStore.Reader<>(
+    return ForestStore.reader(
         BoostedTreesRegressionModel.class, BoostedTreesRegressionModel::new);
   }
 

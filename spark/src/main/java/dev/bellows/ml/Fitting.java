@@ -1,4 +1,6 @@
 package dev.bellows.ml;
+import dev.bellows.spark.learn.input.BlockCache;
+import dev.bellows.spark.learn.call.Devices;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.trees.Recipe;
@@ -71,9 +73,7 @@ final class Fitting {
   }
 
   Trained fit(Dataset<?> data, @Nullable Dataset<?> validation) {
-    var session = (org.apache.spark.sql.classic.SparkSession) data.sparkSession();
-    return session.withActive(
-        () -> SQLExecution.withSQLConfPropagated(session, () -> read(data, validation)));
+    return BlockCache.inSessionOf(data, () -> read(data, validation));
   }
 
   private Trained read(Dataset<?> data, @Nullable Dataset<?> validation) {
@@ -121,12 +121,11 @@ final class Fitting {
         Optional.of(params.getCheckpointPath())
             .filter(path -> !path.isBlank() && params.getCheckpointInterval() > 0)
             .map(path -> new Checkpoints(ModelFiles.of(data.sparkSession()), path, recipe));
-    Map<String, SQLMetric> metrics = Placement.createMetrics(context);
-    Placement placement = Placement.of(SQLConf.get(), params.getDevice().equals("cpu"), metrics);
+    Devices devices = Devices.of(context).onCpu(params.getDevice().equals("cpu"));
     Forest forest =
-        new Training(recipe, sets, placement, checkpoints, params.getCheckpointInterval())
+        new Training(recipe, sets, devices.placement(), checkpoints, params.getCheckpointInterval())
             .run(context, workers, threads);
-    return new Trained(forest, Placement.deviceRows(metrics));
+    return new Trained(forest, devices.gpuRows());
   }
 
   private Optional<Objective> objective() {

@@ -1,4 +1,7 @@
 package dev.bellows.ml;
+import dev.bellows.spark.learn.call.PerContext;
+import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.call.Shared;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Features;
@@ -20,12 +23,12 @@ public final class Trained implements Serializable {
   final long gpuRows;
 
   private final Forest forest;
-  private transient SharedForest.@Nullable Loaded loaded;
-  private transient @Nullable SharedForest shared;
-  private transient @Nullable WeakReference<SparkContext> sharedIn;
+  private final SharedForest.Loaded loaded;
+private final PerContext<SharedForest> shared = new PerContext<>();
 
   Trained(Forest forest, long gpuRows) {
     this.forest = forest;
+loaded = new SharedForest.Loaded(forest);
     this.gpuRows = gpuRows;
   }
 
@@ -38,12 +41,8 @@ public final class Trained implements Serializable {
     return forest;
   }
 
-  synchronized SharedForest shared(SparkContext context) {
-    if (shared == null || sharedIn == null || !sharedIn.refersTo(context)) {
-      shared = SharedForest.of(context, forest);
-      sharedIn = new WeakReference<>(context);
-    }
-    return shared;
+  SharedForest shared(SparkContext context) {
+    return shared.get(context, () -> new SharedForest(Shared.of(context, loaded), Devices.of(context)));
   }
 
   /** One row's raw scores. */
@@ -66,7 +65,7 @@ public final class Trained implements Serializable {
             new int[] {0, values.length},
             sparse.indices(),
             Features.clean(0, missing));
-    return new Scorer(packed()).score(row, forest.startingScores(1, new float[0]));
+    return new Scorer(loaded.packed()).score(row, forest.startingScores(1, new float[0]));
   }
 
   double predict(Vector vector, float missing) {
@@ -75,8 +74,5 @@ public final class Trained implements Serializable {
     return value[0];
   }
 
-  private synchronized PackedForest packed() {
-    loaded = loaded == null ? SharedForest.Loaded.of(forest) : loaded;
-    return loaded.packed();
-  }
+
 }

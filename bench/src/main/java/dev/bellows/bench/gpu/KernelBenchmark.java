@@ -46,7 +46,8 @@ public final class KernelBenchmark {
     table.add(List.of("Kernels", "ms", "million rows/s", "GB/s of input", "% of memory's rate"));
     List<Family> families = new ArrayList<>(new Families(device, new Lineitem(rows)).all());
     families.addAll(new TreeFamilies(Math.max(1, rows / TreeFamilies.SHARE_OF_ROWS)).all());
-    for (Family family : families) {
+    families.addAll(new NeighborFamilies(Math.max(1, rows / NeighborFamilies.SHARE_OF_ROWS)).all());
+for (Family family : families) {
       table.add(device.runJob(0, PATIENCE, job -> time(family, job, rates)));
     }
     table.print(System.out);

@@ -1,4 +1,5 @@
 package dev.bellows.bench.learn;
+import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,12 +17,12 @@ final class FashionMnist {
 
   private FashionMnist() {}
 
-  static Matrix read(boolean heldOut) throws IOException {
+  /** The first images, if the share is below 1. */
+  static Matrix read(boolean heldOut, double share) throws IOException {
     String part = heldOut ? "t10k" : "train";
-    return Matrix.dense(
-        PIXELS,
-        bytesOf(part + "-labels-idx1-ubyte.gz", 8),
-        bytesOf(part + "-images-idx3-ubyte.gz", 16));
+    float[] labels = bytesOf(part + "-labels-idx1-ubyte.gz", 8);
+    int rows = (int) Math.max(100, Math.min(1, share) * labels.length);
+    return Matrix.dense(PIXELS, Arrays.copyOf(labels, rows), Arrays.copyOf(bytesOf(part + "-images-idx3-ubyte.gz", 16), rows * PIXELS));
   }
 
   private static float[] bytesOf(String name, int header) throws IOException {

@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
  * XGBoost's {@code hist}, with no Spark around it. Making its matrix is not timed, and it measures
  * no metric.
  */
-public final class XgboostWorker implements TreeJob.Learner {
-  private final TreeJob job;
+public final class XgboostWorker implements LearningJob.Learner {
+  private final LearningJob job;
   private final Matrix rows;
   private DMatrix matrix;
   private @Nullable Booster booster;
 
-  private XgboostWorker(TreeJob job) throws IOException, XGBoostError {
+  private XgboostWorker(LearningJob job) throws IOException, XGBoostError {
     this.job = job;
     rows = Matrix.read(Path.of(job.training()));
     matrix = matrixOf(rows);
   }
 
   public static void main(String[] arguments) throws Exception {
-    TreeJob job = Json.read(arguments[0], TreeJob.class);
+    LearningJob job = Json.read(arguments[0], LearningJob.class);
     job.runWith(new XgboostWorker(job));
   }
 
@@ -43,19 +43,19 @@ public final class XgboostWorker implements TreeJob.Learner {
 
   @Override
   public void fit() throws XGBoostError {
-    Map<String, Object> parameters = new HashMap<>(job.parameters());
+    Map<String, Object> parameters = new HashMap<>(job.treeParameters());
     parameters.put("nthread", job.threads());
-    booster = XGBoost.train(matrix, parameters, job.rounds(), Map.of(), null, null);
+    booster = XGBoost.train(matrix, parameters, job.setting("rounds"), Map.of(), null, null);
   }
 
   @Override
-  public void score() throws XGBoostError {
+  public void apply() throws XGBoostError {
     Objects.requireNonNull(booster).predict(matrix);
   }
 
   @Override
-  public float[] predict(String file) throws IOException, XGBoostError {
-    float[][] each = Objects.requireNonNull(booster).predict(matrixOf(Matrix.read(Path.of(file))));
+  public float[] results() throws IOException, XGBoostError {
+    float[][] each = Objects.requireNonNull(booster).predict(matrixOf(Matrix.read(Path.of(job.heldOut()))));
     float[] values = new float[each.length];
     for (int row = 0; row < each.length; row++) {
       values[row] = each[row][0];

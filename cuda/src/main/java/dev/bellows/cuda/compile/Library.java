@@ -12,14 +12,15 @@ public enum Library {
   ROWS,
   SNAPPY,
   PAGES,
-  TREES;
+  TREES,
+  NEIGHBORS;
 
   /** The items that one warp moves in a pass of the sort. */
   public static final int SORT_TILE = 2048;
 
   /** The others are compiled when they are first used. */
   public boolean servesQueries() {
-    return this != TREES;
+    return this != TREES && this != NEIGHBORS;
   }
 
   public String source() {

@@ -1,4 +1,5 @@
 package dev.bellows.cuda.work;
+import dev.bellows.kernel.device.NeighborWork;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.step.Aggregation;
@@ -150,6 +151,11 @@ public record CudaWork(Job job) implements Work {
   @Override
   public TreeWork trees() {
     return new TreeKernels(job);
+  }
+
+  @Override
+  public NeighborWork neighbors() {
+    return new NeighborKernels(job);
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.bellows.cuda.work;
+import java.nio.DoubleBuffer;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Kernels.Kernel;
@@ -120,7 +121,11 @@ public final class Job {
         (to, first, count) -> to.asFloatBuffer().put(words.slice(words.position() + first, count)));
   }
 
-  private interface Filler {
+  public long upload(DoubleBuffer words) {
+    return upload(words.remaining(), Double.BYTES, (to, first, count) -> to.asDoubleBuffer().put(words.slice(words.position() + first, count)));
+  }
+
+private interface Filler {
     void fill(ByteBuffer to, int first, int count);
   }
 
@@ -213,6 +218,11 @@ public final class Job {
       unfinished = 0;
       arena = own;
     }
+  }
+
+  /** For shared data that is just some buffers. */
+  public long[] share(Object source, long number, Supplier<long[]> upload) {
+    return share(source, number, long[].class, upload, buffers -> buffers);
   }
 
   /** Waits for the job's work, and frees its memory. It may be called again if it fails. */

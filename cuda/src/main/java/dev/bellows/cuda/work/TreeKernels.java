@@ -153,7 +153,7 @@ record TreeKernels(Job job) implements TreeWork {
   }
 
   private long[] share(Object source, int first, int end, Supplier<long[]> upload) {
-    return job.share(source, (long) first << 32 | end, long[].class, upload, buffers -> buffers);
+    return job.share(source, (long) first << 32 | end, upload);
   }
 
   private long upload(int[] words) {

@@ -72,6 +72,8 @@ public interface Work {
 
   TreeWork trees();
 
+NeighborWork neighbors();
+
   /** Frees the job's other tables and indexes. */
   void keepOnly(Table table);
 

@@ -1,4 +1,5 @@
 package dev.bellows.learn.trees;
+import dev.bellows.learn.device.DeviceCheck;
 
 import dev.bellows.engine.offload.Policy;
 import dev.bellows.kernel.device.Device;
@@ -33,35 +34,15 @@ import java.util.stream.LongStream;
  * Trusts a device with trees once it has trained and scored a small sample just as the CPU does.
  */
 public final class TreeCheck {
-  private static final Logger LOG = System.getLogger(TreeCheck.class.getName());
-  private static final Map<Device, Boolean> VERDICTS = new WeakHashMap<>();
+  private static final DeviceCheck CHECK = new DeviceCheck("boosted trees", TreeCheck::outcome);
   private static final int ROWS = 1500;
   private static final int WIDTH = 20;
 
   private TreeCheck() {}
 
-  /** A check that the device could not finish counts as neither passed nor failed. */
-  public static synchronized boolean trusts(Device device) {
-    if (!VERDICTS.containsKey(device)) {
-      Set<Reason> onCpu = new HashSet<>();
-      Policy forced = new Policy(device, true, null, null);
-      Offloader offloader =
-          new Offloader(
-              () -> Optional.of(forced),
-              (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
-      boolean same = outcome(offloader).equals(outcome(Offloader.NONE));
-      if (!same) {
-        LOG.log(
-            Level.ERROR,
-            "THE "
-                + device.name()
-                + " FAILED BELLOWS'S SELF-CHECK for boosted trees, and will not be used for them");
-      }
-      if (!same || onCpu.isEmpty() || onCpu.contains(Reason.UNSUPPORTED)) {
-        VERDICTS.put(device, same && onCpu.isEmpty());
-      }
-    }
-    return VERDICTS.getOrDefault(device, false);
+  /** Makes the check at the first call for a device. */
+  public static boolean trusts(Device device) {
+    return CHECK.test(device);
   }
 
   private static List<Object> outcome(Offloader offloader) {

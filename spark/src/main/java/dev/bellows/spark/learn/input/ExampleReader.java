@@ -50,14 +50,14 @@ final class ExampleReader {
     }
     batch = following;
     next = 0;
-    requirePresent(source.features().nullsOf(batch.columns), source.features().names().get(0));
+    requirePresent(source.features().nullsOf(batch.columns), batch.rows, source.features().names().get(0));
     features.at(batch.columns, batch.rows);
     width = width < 0 ? features.width(0) : width;
     return true;
   }
 
-  private void requirePresent(boolean @Nullable [] nulls, String name) {
-    if (nulls != null && IntStream.range(0, batch.rows).anyMatch(row -> nulls[row])) {
+  static void requirePresent(boolean @Nullable [] nulls, int rows, String name) {
+    if (nulls != null && IntStream.range(0, rows).anyMatch(row -> nulls[row])) {
       throw new BadInputException(
           "The column '" + name + "' must not be null, and it is in a row.");
     }
@@ -79,7 +79,7 @@ final class ExampleReader {
     }
     long[] groups = {};
     if (!source.group().isEmpty()) {
-      requirePresent(batch.columns[column].nulls, source.group());
+      requirePresent(batch.columns[column].nulls, batch.rows, source.group());
       groups = Arrays.copyOfRange(batch.columns[column].values, first, end);
     }
     Targets targets = new Targets(new long[end - first], labels, weights, margins, groups);

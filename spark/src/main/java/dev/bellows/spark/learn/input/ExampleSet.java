@@ -1,4 +1,5 @@
 package dev.bellows.spark.learn.input;
+import java.util.Optional;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Examples;
@@ -22,49 +23,28 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
-/**
- * A DataFrame's rows, checked, and cached as blocks that spill to disk and are computed again if
- * lost. A mistake in the rows travels as a value, so that Spark retries nothing for it.
- */
+/** Rows to learn from, checked and cached. */
 public final class ExampleSet implements AutoCloseable {
-  private final RDD<Object> arrays;
+  private final BlockCache cache;
   private final ExampleColumns source;
   private List<PartitionFacts> partitions = List.of();
 
-  private ExampleSet(RDD<Object> arrays, ExampleColumns source) {
-    this.arrays = arrays.persist(StorageLevel.MEMORY_AND_DISK());
+  private ExampleSet(BlockCache cache, ExampleColumns source) {
+    this.cache = cache;
     this.source = source;
   }
 
   /** Refuses wrong rows, and a DataFrame that has none. */
-  public static ExampleSet read(
-      Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
-    QueryExecution query = source.select(data, partitionsForGroups).queryExecution();
-    return SQLExecution.withNewExecutionId(
-        query,
-        Option.apply("read " + title),
-        () -> {
-          SparkPlan plan =
-              query.executedPlan() instanceof AdaptiveSparkPlanExec adaptive
-                  ? Exchanges.unwrap(adaptive.finalPhysicalPlan())
-                  : query.executedPlan();
-          ExampleSet set =
-              new ExampleSet(
-                  Pipeline.transform(
-                      Inputs.batches(plan, Inputs.all(plan)),
-                      null,
-                      false,
-                      (parts, scope) ->
-                          arraysOf(new ExampleReader(source, Pipeline.joined(parts)))),
-                  source);
-          try {
-            set.survey(title);
-            return set;
-          } catch (Exception e) {
-            set.close();
-            throw e;
-          }
-        });
+  public static ExampleSet read(Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
+    BlockCache.Reader reader = input -> {
+      ExampleReader blocks = new ExampleReader(source, input);
+      return () -> Optional.ofNullable(blocks.next()).map(Examples::toArrays).orElse(null);
+    };
+    return BlockCache.read(source.select(data, partitionsForGroups), title, reader, cache -> {
+      ExampleSet set = new ExampleSet(cache, source);
+      set.survey(title);
+      return set;
+    });
   }
 
   public long values() {
@@ -86,39 +66,19 @@ public final class ExampleSet implements AutoCloseable {
 
   /** Gives members nearly equal numbers of rows, mostly from one executor. Groups stay whole. */
   public Deal deal(int members) {
-    return Deal.of(arrays, partitions, members, !source.group().isEmpty());
+    return Deal.of(cache.arrays(), partitions, members, !source.group().isEmpty());
   }
 
   @Override
   public void close() {
-    if (!arrays.context().isStopped()) {
-      arrays.unpersist(false);
-    }
-  }
+ cache.close();
+}
 
   static @Nullable Examples nextBlock(Iterator<Object> arrays) {
-    Object head = arrays.hasNext() ? arrays.next() : null;
-    if (head instanceof String problem) {
-      throw new BadInputException(problem);
-    }
-    return head == null ? null : Examples.ofArrays((int[]) head, arrays);
+    return BlockCache.nextHead(arrays) instanceof int[] head ? Examples.ofArrays(head, arrays) : null;
   }
 
-  private static scala.collection.Iterator<Object> arraysOf(ExampleReader reader) {
-    Deque<Object> ready = new ArrayDeque<>();
-    boolean[] failed = {false};
-    return Scala.pulling(
-        () -> {
-          try {
-            Examples block = ready.isEmpty() && !failed[0] ? reader.next() : null;
-            ready.addAll(block == null ? List.of() : block.toArrays());
-            return ready.poll();
-          } catch (BadInputException e) {
-            failed[0] = true;
-            return e.getMessage();
-          }
-        });
-  }
+
 
   private Stream<PartitionFacts> filled() {
     return partitions.stream().filter(facts -> facts.rows() > 0);
@@ -126,7 +86,7 @@ public final class ExampleSet implements AutoCloseable {
 
   private void survey(String title) {
     partitions =
-        Pipeline.ask(arrays, (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
+        Pipeline.ask(cache.arrays(), (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
     for (PartitionFacts facts : partitions) {
       if (!facts.problem().isEmpty()) {
         throw new BadInputException(facts.problem());

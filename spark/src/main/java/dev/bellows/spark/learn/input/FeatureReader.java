@@ -1,4 +1,5 @@
 package dev.bellows.spark.learn.input;
+import java.util.function.IntConsumer;
 
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
@@ -81,6 +82,23 @@ public final class FeatureReader {
             end - first, width, floats, starts, listIndexes(first, starts, width), source.absent());
   }
 
+  /** Sets a row's features, all of them, as doubles. The target is zero, and a null element gives NaN. */
+  public void readExactly(int row, int width, double[] target, int at) {
+    if (width(row) != width) {
+      throw source.wrongWidth(width, width(row));
+    }
+    int count = listed(row);
+    int[] places = isSparse(row) ? listIndexes(row, new int[] {0, count}, width) : null;
+    int start = firstElement(values, row, count);
+    for (int i = 0; i < count; i++) {
+      target[at + (places == null ? i : places[i])] =
+          valueBytes == Double.BYTES
+              ? Double.longBitsToDouble(Memory.readLong(values.bytes, start + Double.BYTES * i))
+              : Float.intBitsToFloat(Memory.readInt(values.bytes, start + Float.BYTES * i));
+    }
+    forEachNull(row, count, i -> target[at + i] = Double.NaN);
+  }
+
   private boolean isSparse(int row) {
     return source.kind() == FeatureColumns.Kind.VECTORS && !indexes.isNull(row);
   }
@@ -119,11 +137,15 @@ public final class FeatureReader {
                 Float.intBitsToFloat(Memory.readInt(bytes, start + Float.BYTES * i)), missing);
       }
     }
-    for (int i = 0; i < count; i += Long.SIZE) {
+    forEachNull(row, count, i -> target[at + i] = Float.NaN);
+}
+
+private void forEachNull(int row, int count, IntConsumer action) {
+for (int i = 0; i < count; i += Long.SIZE) {
       long nulls =
-          Memory.readLong(bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
+          Memory.readLong(values.bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
       for (; nulls != 0; nulls &= nulls - 1) {
-        target[at + i + Long.numberOfTrailingZeros(nulls)] = Float.NaN;
+        action.accept(i + Long.numberOfTrailingZeros(nulls));
       }
     }
   }

@@ -64,11 +64,11 @@ public record Scoring(
 
   @Override
   public Instance start(boolean batched) {
-    SharedForest.Loaded loaded = shared.load();
-    Forest forest = loaded.forest();
+    SharedForest.Loaded loaded = shared.loaded().get();
+    Forest forest = loaded.forest;
     Offloader offloader =
         batched
-            ? Placement.of(SQLConf.get(), onCpu, shared.metrics()).openForLearning(card -> false)
+            ? shared.devices().onCpu(onCpu).open()
             : Offloader.NONE;
     Scorer scorer = new Scorer(loaded.packed(), offloader, TreeCheck::trusts);
     Writer writer =

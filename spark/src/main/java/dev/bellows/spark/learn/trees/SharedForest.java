@@ -1,39 +1,28 @@
 package dev.bellows.spark.learn.trees;
-
+import org.jspecify.annotations.Nullable;
+import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.call.Shared;
 import dev.bellows.learn.trees.model.Forest;
-import dev.bellows.learn.trees.score.PackedForest;
-import dev.bellows.spark.gpu.Placement;
-import dev.bellows.spark.interop.Scala;
-import dev.bellows.spark.interop.Serial;
 import java.io.Serializable;
-import java.util.Map;
-import java.util.WeakHashMap;
-import org.apache.spark.SparkContext;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.execution.metric.SQLMetric;
+import dev.bellows.learn.trees.score.PackedForest;
 
-/** A forest that has been broadcast, and is laid out for scoring once in each executor. */
-public record SharedForest(Broadcast<byte[]> bytes, Map<String, SQLMetric> metrics)
-    implements Serializable {
-  private static final Map<byte[], Loaded> LOADED = new WeakHashMap<>();
+/** A forest that tasks can score with. */
+public record SharedForest(Shared<Loaded> loaded, Devices devices) implements Serializable {
+  /** A forest, laid out for scoring at its first use in a process. */
+  public static final class Loaded implements Serializable {
+    private static final long serialVersionUID = 1;
 
-  /** A forest, ready to score. */
-  public record Loaded(Forest forest, PackedForest packed) {
-    public static Loaded of(Forest forest) {
-      return new Loaded(forest, new PackedForest(forest.trees(), forest.schema().width()));
+    public final Forest forest;
+
+    private transient @Nullable PackedForest packed;
+
+    public Loaded(Forest forest) {
+      this.forest = forest;
     }
-  }
 
-  public static SharedForest of(SparkContext context, Forest forest) {
-    return new SharedForest(
-        context.broadcast(Serial.write(forest), Scala.tag(byte[].class)),
-        Placement.createMetrics(context));
-  }
-
-  Loaded load() {
-    byte[] value = bytes.value();
-    synchronized (LOADED) {
-      return LOADED.computeIfAbsent(value, key -> Loaded.of(Serial.read(key)));
+    public synchronized PackedForest packed() {
+      packed = packed == null ? new PackedForest(forest.trees(), forest.schema().width()) : packed;
+      return packed;
     }
   }
 }

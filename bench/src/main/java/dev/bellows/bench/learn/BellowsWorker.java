@@ -1,0 +1,82 @@
+package dev.bellows.bench.learn;
+import dev.bellows.ml.HdbscanModel;
+import dev.bellows.ml.NearestNeighbors;
+import dev.bellows.ml.Hdbscan;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.bellows.ml.BoostedTreesRegressor;
+import java.util.Objects;
+import dev.bellows.bench.EmbeddedSpark;
+import dev.bellows.ml.BoostedTreesClassifier;
+import org.apache.spark.sql.Row;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import dev.bellows.bench.result.Json;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.Column;
+import org.apache.spark.ml.Estimator;
+import org.apache.spark.ml.Model;
+
+/** Bellows's estimators, from a cached DataFrame to a model, with no setting but the plugin. */
+public final class BellowsWorker implements LearningJob.Learner {
+  private final LearningJob job;
+  private final Subject subject;
+  private final Dataset<Row> rows;
+  private final Dataset<Row> applied;
+  private @Nullable Model<?> model;
+
+  private BellowsWorker(LearningJob job, SparkSession spark) {
+    this.job = job;
+    subject = Subject.valueOf(job.task());
+    rows = Frames.cached(spark, job.training(), job.threads());
+    applied = subject == Subject.NEIGHBORS ? Frames.cached(spark, job.heldOut(), job.threads()) : rows;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    LearningJob job = Json.read(arguments[0], LearningJob.class);
+    try (SparkSession spark = EmbeddedSpark.withBellows(Map.of("spark.master", "local[" + job.threads() + "]"))) {
+      job.runWith(new BellowsWorker(job, spark));
+    }
+  }
+
+  @Override
+  public void fit() {
+    Estimator<?> estimator =
+        switch (subject) {
+          case TREES ->
+              job.setting("classes") == 1
+                  ? new BoostedTreesRegressor(job.treeParameters()).setNumRound(job.setting("rounds"))
+                  : new BoostedTreesClassifier(job.treeParameters()).setNumRound(job.setting("rounds"));
+          case NEIGHBORS -> new NearestNeighbors().setK(job.setting("k"));
+          case HDBSCAN -> new Hdbscan().setMinClusterSize(job.setting("size"));
+        };
+    model = estimator.fit(rows);
+    if (model instanceof HdbscanModel clusters) {
+      // The peers select their clusters as they fit.
+      clusters.numClusters();
+    }
+  }
+
+  @Override
+  public void apply() {
+    Objects.requireNonNull(model).transform(applied).agg(functions.sum(result())).collect();
+  }
+
+  @Override
+  public float[] results() {
+    boolean binary = subject == Subject.TREES && job.setting("classes") == 2;
+    Dataset<Row> judged = subject == Subject.TREES ? Frames.cached(rows.sparkSession(), job.heldOut(), job.threads()) : applied;
+    List<Row> all = Objects.requireNonNull(model).transform(judged).select(binary ? functions.col("probability") : result().cast("double")).collectAsList();
+    float[] values = new float[all.size()];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = (float) (all.get(row).get(0) instanceof Vector chances ? chances.apply(1) : all.get(row).getDouble(0));
+    }
+    return values;
+  }
+
+  private Column result() {
+    return subject == Subject.NEIGHBORS ? functions.element_at(functions.col("distances"), -1) : functions.col("prediction");
+  }
+}

@@ -1,0 +1,46 @@
+package dev.bellows.learn.device;
+import java.util.Optional;
+import dev.bellows.kernel.device.Device;
+import java.util.function.Predicate;
+import java.util.HashSet;
+import dev.bellows.engine.offload.Policy;
+import java.util.Map;
+import dev.bellows.kernel.device.Reason;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.WeakHashMap;
+import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
+
+/** Trusts a device with one family of kernels once it has done a small sample just as the CPU does. */
+public final class DeviceCheck implements Predicate<Device> {
+  private static final Logger LOG = System.getLogger(DeviceCheck.class.getName());
+
+  private final String family;
+  private final Function<Offloader, Object> sample;
+  private final Map<Device, Boolean> verdicts = new WeakHashMap<>();
+
+  /** The sample's work must take the device on trust. */
+  public DeviceCheck(String family, Function<Offloader, Object> sample) {
+    this.family = family;
+    this.sample = sample;
+  }
+
+  /** A check that the device could not finish counts as neither passed nor failed. */
+  @Override
+  public synchronized boolean test(Device device) {
+    if (!verdicts.containsKey(device)) {
+      Set<Reason> onCpu = new HashSet<>();
+      Policy forced = new Policy(device, true, null, null);
+      Offloader offloader = new Offloader(() -> Optional.of(forced), (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
+      boolean same = sample.apply(offloader).equals(sample.apply(Offloader.NONE));
+      if (!same) {
+        LOG.log(Level.ERROR, "THE " + device.name() + " FAILED BELLOWS'S SELF-CHECK for " + family + ", and will not be used for them");
+      }
+      if (!same || onCpu.isEmpty() || onCpu.contains(Reason.UNSUPPORTED)) {
+        verdicts.put(device, same && onCpu.isEmpty());
+      }
+    }
+    return verdicts.getOrDefault(device, false);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.bellows.spark.learn.input;
+import java.util.List;
+import dev.bellows.learn.data.BadInputException;
+import java.io.Serializable;
+import org.apache.spark.sql.types.StructType;
+import dev.bellows.kernel.device.Distance;
+import dev.bellows.kernel.column.TooLargeException;
+import java.util.stream.IntStream;
+import dev.bellows.learn.neighbors.Points;
+import dev.bellows.kernel.column.Column;
+
+/** A column of vectors or arrays, as points between which distances are measured. */
+public record PointColumn(FeatureColumns source, Distance distance) implements Serializable {
+  /** Sparse vectors are made dense. */
+  static final int MOST_FEATURES = 1 << 16;
+
+  public static PointColumn of(StructType schema, String name, Distance distance) {
+    return new PointColumn(FeatureColumns.of(schema, name, List.of(), Float.NaN), distance);
+  }
+
+  public org.apache.spark.sql.Column column() {
+    return source.columns().get(0);
+  }
+
+  /** Leaves out the null rows. */
+  public Points read(FeatureReader reader, Column column, int first, int end, int width) {
+    if (width < 1 || width > MOST_FEATURES) {
+      throw mistake("has vectors of " + width + " features, and they must have from 1 to " + MOST_FEATURES);
+    }
+    int[] rows = IntStream.range(first, end).filter(row -> !column.isNull(row)).toArray();
+    if (rows.length > 1 && 8L * rows.length * width > TooLargeException.MAX_BYTES * 8L) {
+      throw new TooLargeException();
+    }
+    double[] values = new double[rows.length * width];
+    for (int i = 0; i < rows.length; i++) {
+      reader.readExactly(rows[i], width, values, i * width);
+    }
+    for (int at = 0; at < values.length; at++) {
+      if (!(Math.abs(values[at]) <= Points.LARGEST)) {
+        throw mistake(Double.isNaN(values[at]) ? "holds NaN or a null element" : Double.isInfinite(values[at]) ? "holds an infinite value" : "holds a value beyond " + Points.LARGEST);
+      }
+      values[at] += 0.0;
+    }
+    for (int at = 0; distance == Distance.COSINE && at < values.length; at += width) {
+      normalise(values, at, width);
+    }
+    return new Points(width, values);
+  }
+
+  BadInputException mistake(String complaint) {
+    return new BadInputException("The column '" + source.names().get(0) + "' " + complaint + ".");
+  }
+
+  private void normalise(double[] values, int at, int width) {
+    double length = Math.sqrt(-Distance.INNER_PRODUCT.cost(values, at, values, at, width));
+    if (!(length > 0)) {
+      throw mistake("holds a vector of length zero, which has no cosine distance");
+    }
+    for (int i = at; i < at + width; i++) {
+      values[i] = values[i] / length + 0.0;
+    }
+  }
+}
