@@ -1,9 +1,9 @@
 package dev.bellows.cli;
-import dev.bellows.bench.learn.Subject;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.bellows.bench.Engine;
+import dev.bellows.bench.learn.Subject;
 import dev.bellows.bench.result.Errors;
 import dev.bellows.bench.suite.Suite;
 import java.util.Arrays;
@@ -51,9 +51,10 @@ public final class Main {
           .addSubcommand(suite.toString(), SuiteCommand.of(suite));
     }
     for (Subject subject : Subject.values()) {
- requireNonNull(commandLine.getSubcommands().get("bench")).addSubcommand(subject.toString(), LearningCommand.of(subject));
-}
-// A query may start with a comment, which looks like an option.
+      requireNonNull(commandLine.getSubcommands().get("bench"))
+          .addSubcommand(subject.toString(), LearningCommand.of(subject));
+    }
+    // A query may start with a comment, which looks like an option.
     requireNonNull(commandLine.getSubcommands().get("sql"))
         .setUnmatchedOptionsArePositionalParams(true);
     return commandLine

@@ -13,27 +13,52 @@ public interface DenseKernels {
 
   DenseKernels FASTEST = choose();
 
-  /** How many points lie side by side in a tile: first a bias for each, and then each feature of all. */
+  /**
+   * How many points lie side by side in a tile: first a bias for each, and then each feature of
+   * all.
+   */
   int tileSize();
 
   /**
-   * Scores four rows against a tile's points: the bias, plus the products of their features, or else less
-   * the absolute differences. Gives a bit for each row that has a score at or above its bar.
+   * Scores four rows against a tile's points: the bias, plus the products of their features, or
+   * else less the absolute differences. Gives a bit for each row that has a score at or above its
+   * bar.
    *
    * @param rows where each starts in {@code queries}
    * @param scores gets the tile's scores for each row in turn
    */
-  int score(boolean products, float[] tiles, int tile, int width, float[] queries, int[] rows, float[] bars, float[] scores);
+  int score(
+      boolean products,
+      float[] tiles,
+      int tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      float[] bars,
+      float[] scores);
 
-  /** The sum, over a point's features, of its distance outside a box's bounds, or of the squares of those. */
-  double gap(boolean squared, double[] points, int point, double[] lows, double[] highs, int box, int width);
+  /**
+   * The sum, over a point's features, of its distance outside a box's bounds, or of the squares of
+   * those.
+   */
+  double gap(
+      boolean squared,
+      double[] points,
+      int point,
+      double[] lows,
+      double[] highs,
+      int box,
+      int width);
 
   private static DenseKernels choose() {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() && VectorKernels.isFast()) {
+    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+        && VectorKernels.isFast()) {
       return new VectorKernels();
     }
     System.getLogger(DenseKernels.class.getName())
-        .log(System.Logger.Level.INFO, "Bellows uses no SIMD: that needs --add-modules=jdk.incubator.vector, the optimising compiler, and fused multiply-add");
+        .log(
+            System.Logger.Level.INFO,
+            "Bellows uses no SIMD: that needs --add-modules=jdk.incubator.vector, the optimising compiler, and fused multiply-add");
     return new ScalarKernels();
   }
 }

@@ -8,14 +8,25 @@ final class ScalarKernels implements DenseKernels {
   }
 
   @Override
-  public int score(boolean products, float[] tiles, int tile, int width, float[] queries, int[] rows, float[] bars, float[] scores) {
+  public int score(
+      boolean products,
+      float[] tiles,
+      int tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      float[] bars,
+      float[] scores) {
     int reached = 0;
     for (int row = 0; row < QUERIES; row++) {
       for (int point = 0; point < WIDEST_TILE; point++) {
         float sum = tiles[tile + point];
         for (int feature = 0; feature < width; feature++) {
           float value = tiles[tile + (feature + 1) * WIDEST_TILE + point];
-          sum += products ? value * queries[rows[row] + feature] : -Math.abs(value - queries[rows[row] + feature]);
+          sum +=
+              products
+                  ? value * queries[rows[row] + feature]
+                  : -Math.abs(value - queries[rows[row] + feature]);
         }
         scores[row * WIDEST_TILE + point] = sum;
         reached |= sum >= bars[row] ? 1 << row : 0;
@@ -25,12 +36,26 @@ final class ScalarKernels implements DenseKernels {
   }
 
   @Override
-  public double gap(boolean squared, double[] points, int point, double[] lows, double[] highs, int box, int width) {
+  public double gap(
+      boolean squared,
+      double[] points,
+      int point,
+      double[] lows,
+      double[] highs,
+      int box,
+      int width) {
     return gapOf(squared, points, point, lows, highs, box, width);
   }
 
   /** A number and its magnitude add up to twice its positive part, with no branch. */
-  static double gapOf(boolean squared, double[] points, int point, double[] lows, double[] highs, int box, int width) {
+  static double gapOf(
+      boolean squared,
+      double[] points,
+      int point,
+      double[] lows,
+      double[] highs,
+      int box,
+      int width) {
     double sum = 0;
     for (int i = 0; i < width; i++) {
       double below = lows[box + i] - points[point + i];

@@ -1,15 +1,21 @@
 package dev.bellows.simd;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
 
-/** The kernels in the Vector API. Vectors stay in registers only within one method, so these are long. */
+/**
+ * The kernels in the Vector API. Vectors stay in registers only within one method, so these are
+ * long.
+ */
 final class VectorKernels implements DenseKernels {
-  private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED.length() > 16 ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
+  private static final VectorSpecies<Float> FLOATS =
+      FloatVector.SPECIES_PREFERRED.length() > 16
+          ? FloatVector.SPECIES_512
+          : FloatVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Double> DOUBLES = FLOATS.withLanes(double.class);
   private static final int LANES = FLOATS.length();
   private static final int TILE = 3 * LANES;
@@ -17,8 +23,11 @@ final class VectorKernels implements DenseKernels {
   /** Vectors that the JVM has to emulate are a hundred times slower than plain code. */
   static boolean isFast() {
     try {
-      HotSpotDiagnosticMXBean options = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      return LANES >= 4 && options.getVMOption("UseFMA").getValue().equals("true") && options.getVMOption("TieredStopAtLevel").getValue().equals("4");
+      HotSpotDiagnosticMXBean options =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      return LANES >= 4
+          && options.getVMOption("UseFMA").getValue().equals("true")
+          && options.getVMOption("TieredStopAtLevel").getValue().equals("4");
     } catch (IllegalArgumentException | LinkageError notHotSpot) {
       return false;
     }
@@ -30,7 +39,15 @@ final class VectorKernels implements DenseKernels {
   }
 
   @Override
-  public int score(boolean products, float[] tiles, int tile, int width, float[] queries, int[] rows, float[] bars, float[] scores) {
+  public int score(
+      boolean products,
+      float[] tiles,
+      int tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      float[] bars,
+      float[] scores) {
     if (products) {
       multiply(tiles, tile, width, queries, rows, scores);
     } else {
@@ -46,13 +63,29 @@ final class VectorKernels implements DenseKernels {
   }
 
   @Override
-  public double gap(boolean squared, double[] points, int point, double[] lows, double[] highs, int box, int width) {
+  public double gap(
+      boolean squared,
+      double[] points,
+      int point,
+      double[] lows,
+      double[] highs,
+      int box,
+      int width) {
     int whole = DOUBLES.loopBound(width);
-    double rest = ScalarKernels.gapOf(squared, points, point + whole, lows, highs, box + whole, width - whole);
+    double rest =
+        ScalarKernels.gapOf(
+            squared, points, point + whole, lows, highs, box + whole, width - whole);
     return whole == 0 ? rest : rest + wholeGap(squared, points, point, lows, highs, box, whole);
   }
 
-  private static double wholeGap(boolean squared, double[] points, int point, double[] lows, double[] highs, int box, int width) {
+  private static double wholeGap(
+      boolean squared,
+      double[] points,
+      int point,
+      double[] lows,
+      double[] highs,
+      int box,
+      int width) {
     DoubleVector squares = DoubleVector.zero(DOUBLES);
     DoubleVector sums = squares;
     for (int i = 0; i < width; i += DOUBLES.length()) {
@@ -63,17 +96,21 @@ final class VectorKernels implements DenseKernels {
       squares = twice.fma(twice, squares);
       sums = sums.add(twice);
     }
-    return squared ? squares.reduceLanes(VectorOperators.ADD) / 4 : sums.reduceLanes(VectorOperators.ADD) / 2;
+    return squared
+        ? squares.reduceLanes(VectorOperators.ADD) / 4
+        : sums.reduceLanes(VectorOperators.ADD) / 2;
   }
 
   private static boolean reaches(float[] scores, int at, float bar) {
-    return FloatVector.fromArray(FLOATS, scores, at).compare(VectorOperators.GE, bar)
+    return FloatVector.fromArray(FLOATS, scores, at)
+        .compare(VectorOperators.GE, bar)
         .or(FloatVector.fromArray(FLOATS, scores, at + LANES).compare(VectorOperators.GE, bar))
         .or(FloatVector.fromArray(FLOATS, scores, at + 2 * LANES).compare(VectorOperators.GE, bar))
         .anyTrue();
   }
 
-  private static void subtract(float[] tiles, int tile, int width, float[] queries, int row, float[] scores, int to) {
+  private static void subtract(
+      float[] tiles, int tile, int width, float[] queries, int row, float[] scores, int to) {
     FloatVector left = FloatVector.fromArray(FLOATS, tiles, tile);
     FloatVector middle = FloatVector.fromArray(FLOATS, tiles, tile + LANES);
     FloatVector right = FloatVector.fromArray(FLOATS, tiles, tile + 2 * LANES);
@@ -89,56 +126,57 @@ final class VectorKernels implements DenseKernels {
     right.intoArray(scores, to + 2 * LANES);
   }
 
-private static void multiply(float[] tiles, int tile, int width, float[] queries, int[] rows, float[] scores) {
-int first = rows[0];
-int second = rows[1];
-int third = rows[2];
-int fourth = rows[3];
-FloatVector firstLeft = FloatVector.fromArray(FLOATS, tiles, tile);
-FloatVector firstMiddle = FloatVector.fromArray(FLOATS, tiles, tile + LANES);
-FloatVector firstRight = FloatVector.fromArray(FLOATS, tiles, tile + 2 * LANES);
-FloatVector secondLeft = firstLeft;
-FloatVector secondMiddle = firstMiddle;
-FloatVector secondRight = firstRight;
-FloatVector thirdLeft = firstLeft;
-FloatVector thirdMiddle = firstMiddle;
-FloatVector thirdRight = firstRight;
-FloatVector fourthLeft = firstLeft;
-FloatVector fourthMiddle = firstMiddle;
-FloatVector fourthRight = firstRight;
-for (int feature = 0; feature < width; feature++) {
-int at = tile + (feature + 1) * TILE;
-FloatVector left = FloatVector.fromArray(FLOATS, tiles, at);
-FloatVector middle = FloatVector.fromArray(FLOATS, tiles, at + LANES);
-FloatVector right = FloatVector.fromArray(FLOATS, tiles, at + 2 * LANES);
-FloatVector value = FloatVector.broadcast(FLOATS, queries[first + feature]);
-firstLeft = left.fma(value, firstLeft);
-firstMiddle = middle.fma(value, firstMiddle);
-firstRight = right.fma(value, firstRight);
-value = FloatVector.broadcast(FLOATS, queries[second + feature]);
-secondLeft = left.fma(value, secondLeft);
-secondMiddle = middle.fma(value, secondMiddle);
-secondRight = right.fma(value, secondRight);
-value = FloatVector.broadcast(FLOATS, queries[third + feature]);
-thirdLeft = left.fma(value, thirdLeft);
-thirdMiddle = middle.fma(value, thirdMiddle);
-thirdRight = right.fma(value, thirdRight);
-value = FloatVector.broadcast(FLOATS, queries[fourth + feature]);
-fourthLeft = left.fma(value, fourthLeft);
-fourthMiddle = middle.fma(value, fourthMiddle);
-fourthRight = right.fma(value, fourthRight);
-}
-firstLeft.intoArray(scores, 0);
-firstMiddle.intoArray(scores, LANES);
-firstRight.intoArray(scores, 2 * LANES);
-secondLeft.intoArray(scores, 3 * LANES);
-secondMiddle.intoArray(scores, 4 * LANES);
-secondRight.intoArray(scores, 5 * LANES);
-thirdLeft.intoArray(scores, 6 * LANES);
-thirdMiddle.intoArray(scores, 7 * LANES);
-thirdRight.intoArray(scores, 8 * LANES);
-fourthLeft.intoArray(scores, 9 * LANES);
-fourthMiddle.intoArray(scores, 10 * LANES);
-fourthRight.intoArray(scores, 11 * LANES);
-}
+  private static void multiply(
+      float[] tiles, int tile, int width, float[] queries, int[] rows, float[] scores) {
+    int first = rows[0];
+    int second = rows[1];
+    int third = rows[2];
+    int fourth = rows[3];
+    FloatVector firstLeft = FloatVector.fromArray(FLOATS, tiles, tile);
+    FloatVector firstMiddle = FloatVector.fromArray(FLOATS, tiles, tile + LANES);
+    FloatVector firstRight = FloatVector.fromArray(FLOATS, tiles, tile + 2 * LANES);
+    FloatVector secondLeft = firstLeft;
+    FloatVector secondMiddle = firstMiddle;
+    FloatVector secondRight = firstRight;
+    FloatVector thirdLeft = firstLeft;
+    FloatVector thirdMiddle = firstMiddle;
+    FloatVector thirdRight = firstRight;
+    FloatVector fourthLeft = firstLeft;
+    FloatVector fourthMiddle = firstMiddle;
+    FloatVector fourthRight = firstRight;
+    for (int feature = 0; feature < width; feature++) {
+      int at = tile + (feature + 1) * TILE;
+      FloatVector left = FloatVector.fromArray(FLOATS, tiles, at);
+      FloatVector middle = FloatVector.fromArray(FLOATS, tiles, at + LANES);
+      FloatVector right = FloatVector.fromArray(FLOATS, tiles, at + 2 * LANES);
+      FloatVector value = FloatVector.broadcast(FLOATS, queries[first + feature]);
+      firstLeft = left.fma(value, firstLeft);
+      firstMiddle = middle.fma(value, firstMiddle);
+      firstRight = right.fma(value, firstRight);
+      value = FloatVector.broadcast(FLOATS, queries[second + feature]);
+      secondLeft = left.fma(value, secondLeft);
+      secondMiddle = middle.fma(value, secondMiddle);
+      secondRight = right.fma(value, secondRight);
+      value = FloatVector.broadcast(FLOATS, queries[third + feature]);
+      thirdLeft = left.fma(value, thirdLeft);
+      thirdMiddle = middle.fma(value, thirdMiddle);
+      thirdRight = right.fma(value, thirdRight);
+      value = FloatVector.broadcast(FLOATS, queries[fourth + feature]);
+      fourthLeft = left.fma(value, fourthLeft);
+      fourthMiddle = middle.fma(value, fourthMiddle);
+      fourthRight = right.fma(value, fourthRight);
+    }
+    firstLeft.intoArray(scores, 0);
+    firstMiddle.intoArray(scores, LANES);
+    firstRight.intoArray(scores, 2 * LANES);
+    secondLeft.intoArray(scores, 3 * LANES);
+    secondMiddle.intoArray(scores, 4 * LANES);
+    secondRight.intoArray(scores, 5 * LANES);
+    thirdLeft.intoArray(scores, 6 * LANES);
+    thirdMiddle.intoArray(scores, 7 * LANES);
+    thirdRight.intoArray(scores, 8 * LANES);
+    fourthLeft.intoArray(scores, 9 * LANES);
+    fourthMiddle.intoArray(scores, 10 * LANES);
+    fourthRight.intoArray(scores, 11 * LANES);
+  }
 }

@@ -1,13 +1,14 @@
 package dev.bellows.simd;
-import java.util.stream.Stream;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.IntStream;
-import java.util.SplittableRandom;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VectorKernelsTest {
   private final DenseKernels vector = new VectorKernels();
@@ -21,20 +22,37 @@ class VectorKernelsTest {
     double[] lows = random.doubles(width + 1, -2, 0).toArray();
     double[] highs = random.doubles(width + 1, 0, 2).toArray();
     for (boolean flag : new boolean[] {false, true}) {
-      assertThat(vector.gap(flag, points, 2, lows, highs, 1, width)).isCloseTo(scalar.gap(flag, points, 2, lows, highs, 1, width), within(1e-12));
+      assertThat(vector.gap(flag, points, 2, lows, highs, 1, width))
+          .isCloseTo(scalar.gap(flag, points, 2, lows, highs, 1, width), within(1e-12));
       assertThat(scoresOf(vector, flag, width)).isEqualTo(scoresOf(scalar, flag, width));
     }
   }
 
-  /** Of twelve points, in whole numbers, which add up alike in any order. The last is the rows' bits. */
+  /**
+   * Of twelve points, in whole numbers, which add up alike in any order. The last is the rows'
+   * bits.
+   */
   private static List<Float> scoresOf(DenseKernels kernels, boolean products, int width) {
     int size = kernels.tileSize();
     float[] tiles = new float[5 + size * (width + 1)];
     float[] queries = new float[4 * width];
-    IntStream.range(0, size * (width + 1)).forEach(i -> tiles[5 + i] = (i / size * 7 + i % size % 12 * 3) % 11 - 5);
+    IntStream.range(0, size * (width + 1))
+        .forEach(i -> tiles[5 + i] = (i / size * 7 + i % size % 12 * 3) % 11 - 5);
     IntStream.range(0, queries.length).forEach(i -> queries[i] = i * 5 % 7 - 3);
     float[] scores = new float[4 * size];
-    int reached = kernels.score(products, tiles, 5, width, queries, new int[] {3 * width, 0, width, width}, new float[] {-1e9f, 1e9f, 0, -3f * width}, scores);
-    return Stream.concat(IntStream.range(0, 48).mapToObj(i -> scores[i / 12 * size + i % 12] + 0f), Stream.of((float) reached)).toList();
+    int reached =
+        kernels.score(
+            products,
+            tiles,
+            5,
+            width,
+            queries,
+            new int[] {3 * width, 0, width, width},
+            new float[] {-1e9f, 1e9f, 0, -3f * width},
+            scores);
+    return Stream.concat(
+            IntStream.range(0, 48).mapToObj(i -> scores[i / 12 * size + i % 12] + 0f),
+            Stream.of((float) reached))
+        .toList();
   }
 }

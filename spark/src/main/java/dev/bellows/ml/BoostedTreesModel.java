@@ -21,6 +21,11 @@ public interface BoostedTreesModel<T> extends BoostedTreesParams<T>, MLWritable 
     return TrainingSummary.of(trained());
   }
 
+  /** The rows that GPUs have scored with it, in the active Spark. */
+  default long gpuRows() {
+    return trained().shared(SparkSession.active().sparkContext()).devices().gpuRows();
+  }
+
   default int getNumTrees() {
     return trained().forest().trees().size();
   }

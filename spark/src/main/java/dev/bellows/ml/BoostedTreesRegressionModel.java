@@ -41,8 +41,7 @@ public final class BoostedTreesRegressionModel
   }
 
   public static MLReader<BoostedTreesRegressionModel> read() {
-    return ForestStore.reader(
-        BoostedTreesRegressionModel.class, BoostedTreesRegressionModel::new);
+    return ForestStore.reader(BoostedTreesRegressionModel.class, BoostedTreesRegressionModel::new);
   }
 
   public static BoostedTreesRegressionModel load(String path) {

@@ -1,13 +1,12 @@
 package dev.bellows.ml;
-import dev.bellows.spark.learn.input.BlockCache;
-import dev.bellows.spark.learn.call.Devices;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.trees.Recipe;
 import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.learn.trees.model.Objective;
-import dev.bellows.spark.gpu.Placement;
+import dev.bellows.spark.learn.call.Devices;
 import dev.bellows.spark.learn.gang.Slots;
+import dev.bellows.spark.learn.input.BlockCache;
 import dev.bellows.spark.learn.input.ExampleColumns;
 import dev.bellows.spark.learn.input.ExampleSet;
 import dev.bellows.spark.learn.input.FeatureColumns;
@@ -16,13 +15,9 @@ import dev.bellows.spark.learn.trees.ModelFiles;
 import dev.bellows.spark.learn.trees.Training;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 

@@ -1,28 +1,13 @@
 package dev.bellows.ml;
-import java.util.Map;
+
 import dev.bellows.spark.learn.trees.ModelFiles;
+import java.util.Map;
 import java.util.function.BiFunction;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
 
 /** A saved forest is {@code data/model.json}. */
 final class ForestStore {
@@ -31,12 +16,18 @@ final class ForestStore {
   /** The user's functions served only to train it, so a model is saved without them. */
   static MLWriter writer(BoostedTreesModel<?> model) {
     BoostedTreesModel<?> plain = (BoostedTreesModel<?>) model.copy(ParamMap.empty());
-    return new StageStore.Writer(plain.clear(plain.customObj()).clear(plain.customEval()), Map.of(),
+    return new StageStore.Writer(
+        plain.clear(plain.customObj()).clear(plain.customEval()),
+        Map.of(),
         (spark, path) -> ModelFiles.of(spark).write(fileIn(path), model.trained().forest()));
   }
 
-  static <M extends Params> MLReader<M> reader(Class<M> type, BiFunction<String, Trained, M> maker) {
-    return new StageStore.Reader<>(type, (spark, path, uid, own) -> maker.apply(uid, new Trained(ModelFiles.of(spark).read(fileIn(path)), 0)));
+  static <M extends Params> MLReader<M> reader(
+      Class<M> type, BiFunction<String, Trained, M> maker) {
+    return new StageStore.Reader<>(
+        type,
+        (spark, path, uid, own) ->
+            maker.apply(uid, new Trained(ModelFiles.of(spark).read(fileIn(path)), 0)));
   }
 
   private static Path fileIn(String folder) {

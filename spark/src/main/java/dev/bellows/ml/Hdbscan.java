@@ -1,46 +1,29 @@
 package dev.bellows.ml;
+
+import dev.bellows.bridge.EstimatorShell;
+import dev.bellows.learn.data.BadInputException;
+import dev.bellows.learn.hdbscan.Density;
+import dev.bellows.learn.hdbscan.Distinct;
+import dev.bellows.learn.neighbors.Points;
+import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.input.BlockCache;
+import dev.bellows.spark.learn.input.PointColumn;
+import dev.bellows.spark.learn.input.PointSet;
 import dev.bellows.spark.learn.neighbors.SparkSearches;
 import java.util.ArrayList;
 import java.util.List;
-import dev.bellows.learn.data.BadInputException;
-import dev.bellows.learn.hdbscan.Distinct;
-import org.apache.spark.sql.types.StructType;
-import dev.bellows.spark.learn.input.PointSet;
-import dev.bellows.spark.learn.input.BlockCache;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.SparkContext;
-import dev.bellows.spark.learn.call.Devices;
-import dev.bellows.learn.hdbscan.Density;
-import dev.bellows.learn.neighbors.Points;
-import dev.bellows.spark.learn.input.PointColumn;
-import org.apache.spark.sql.Column;
-import dev.bellows.learn.neighbors.Index;
-import org.apache.spark.sql.functions;
-import dev.bellows.bridge.EstimatorShell;
 import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
-import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
 import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.StructType;
 
 /** HDBSCAN, from the exact minimum spanning tree of mutual reachability. */
-public final class Hdbscan extends EstimatorShell<HdbscanModel> implements HdbscanParams<Hdbscan>, DefaultParamsWritable {
+public final class Hdbscan extends EstimatorShell<HdbscanModel>
+    implements HdbscanParams<Hdbscan>, DefaultParamsWritable {
   private static final long serialVersionUID = 1;
 
   private static final long PIECE_BYTES = 64 << 20;
@@ -58,19 +41,32 @@ public final class Hdbscan extends EstimatorShell<HdbscanModel> implements Hdbsc
 
   private final ParamTable table = new ParamTable(this);
 
-  public Hdbscan() { this(Identifiable.randomUID("hdbscan")); }
+  public Hdbscan() {
+    this(Identifiable.randomUID("hdbscan"));
+  }
 
-  public Hdbscan(String uid) { super(uid); params(); }
+  public Hdbscan(String uid) {
+    super(uid);
+    params();
+  }
 
-  public static MLReader<Hdbscan> read() { return new DefaultParamsReader<>(); }
+  public static MLReader<Hdbscan> read() {
+    return new DefaultParamsReader<>();
+  }
 
-  public static Hdbscan load(String path) { return read().load(path); }
+  public static Hdbscan load(String path) {
+    return read().load(path);
+  }
 
   @Override
-  public ParamTable table() { return table; }
+  public ParamTable table() {
+    return table;
+  }
 
   @Override
-  public Hdbscan copy(ParamMap extra) { return table.copy(extra); }
+  public Hdbscan copy(ParamMap extra) {
+    return table.copy(extra);
+  }
 
   @Override
   public StructType transformSchema(StructType schema) {
@@ -83,16 +79,25 @@ public final class Hdbscan extends EstimatorShell<HdbscanModel> implements Hdbsc
     transformSchema(data.schema());
     PointColumn source = StructOutputs.points(data.schema(), getFeaturesCol(), getMetric());
     SparkContext context = data.sparkSession().sparkContext();
-    return BlockCache.inSessionOf(data, () -> {
-      Devices devices = Devices.of(context);
-      Density.Indexed indexed = Density.Indexed.of(source.distance(), Distinct.of(fetch(data, source)));
-      Density density = SparkSearches.fit(context, indexed, HdbscanModel.samplesOf(this), getAlpha(), devices);
-      return copyValues(new HdbscanModel(uid(), new HdbscanModel.Fitted(density, this, devices.gpuRows())).setParent(this), ParamMap.empty());
-    });
+    return BlockCache.inSessionOf(
+        data,
+        () -> {
+          Devices devices = Devices.of(context);
+          Density.Indexed indexed =
+              Density.Indexed.of(source.distance(), Distinct.of(fetch(data, source)));
+          Density density =
+              SparkSearches.fit(
+                  context, indexed, HdbscanModel.samplesOf(this), getAlpha(), devices);
+          return copyValues(
+              new HdbscanModel(uid(), new HdbscanModel.Fitted(density, this, devices.gpuRows()))
+                  .setParent(this),
+              ParamMap.empty());
+        });
   }
 
   private Points fetch(Dataset<?> data, PointColumn source) {
-    if (data.queryExecution().optimizedPlan().stats().sizeInBytes().doubleValue() > SURELY_SMALL_BYTES) {
+    if (data.queryExecution().optimizedPlan().stats().sizeInBytes().doubleValue()
+        > SURELY_SMALL_BYTES) {
       try (PointSet first = PointSet.read(data.limit(1), source, "")) {
         requireRoom(data.count(), first.width());
       }
@@ -100,7 +105,12 @@ public final class Hdbscan extends EstimatorShell<HdbscanModel> implements Hdbsc
     try (PointSet set = PointSet.read(data, source, "")) {
       requireRoom(set.rows(), set.width());
       if (set.rows() < HdbscanModel.samplesOf(this)) {
-        throw new BadInputException("minSamples is " + HdbscanModel.samplesOf(this) + ", and there are only " + set.rows() + " rows.");
+        throw new BadInputException(
+            "minSamples is "
+                + HdbscanModel.samplesOf(this)
+                + ", and there are only "
+                + set.rows()
+                + " rows.");
       }
       List<PointSet.Piece> pieces = new ArrayList<>();
       set.forEachPiece(PIECE_BYTES, pieces::add);
@@ -109,11 +119,19 @@ public final class Hdbscan extends EstimatorShell<HdbscanModel> implements Hdbsc
   }
 
   private static void requireRoom(long rows, int width) {
-    long byHeap = Runtime.getRuntime().maxMemory() * 3 / 4 / (8L * COPIES * width + BYTES_FOR_A_ROW);
-    long byBroadcast = Math.min(Distinct.MAX_ROWS - 1, MOST_BROADCAST_BYTES / (10L * width + BYTES_FOR_A_ROW / 2));
+    long byHeap =
+        Runtime.getRuntime().maxMemory() * 3 / 4 / (8L * COPIES * width + BYTES_FOR_A_ROW);
+    long byBroadcast =
+        Math.min(Distinct.MAX_ROWS - 1, MOST_BROADCAST_BYTES / (10L * width + BYTES_FOR_A_ROW / 2));
     if (rows > Math.min(byHeap, byBroadcast)) {
       throw new BadInputException(
-          "Hdbscan can fit " + Math.min(byHeap, byBroadcast) + " rows of " + width + " features, and there are " + rows + ". Fit a sample and transform the rest"
+          "Hdbscan can fit "
+              + Math.min(byHeap, byBroadcast)
+              + " rows of "
+              + width
+              + " features, and there are "
+              + rows
+              + ". Fit a sample and transform the rest"
               + (byHeap < byBroadcast ? ", or give the driver more memory." : "."));
     }
   }

@@ -1,43 +1,29 @@
 package dev.bellows.ml;
+
+import dev.bellows.bridge.ModelShell;
+import dev.bellows.learn.data.BadInputException;
+import dev.bellows.learn.neighbors.Index;
+import dev.bellows.spark.interop.Shared;
 import dev.bellows.spark.learn.call.Devices;
 import dev.bellows.spark.learn.input.PointColumn;
-import dev.bellows.learn.data.BadInputException;
-import java.util.List;
-import dev.bellows.spark.learn.call.Shared;
-import java.io.Serializable;
 import dev.bellows.spark.learn.neighbors.Neighboring;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.Row;
+import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Column;
-import dev.bellows.learn.neighbors.Index;
-import org.apache.spark.sql.functions;
-import dev.bellows.bridge.ModelShell;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
-import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.MLReader;
-import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
 
 /** Indexed items. The metric and the ids stay as they were fitted. */
-public final class NearestNeighborsModel extends ModelShell<NearestNeighborsModel> implements NearestNeighborsParams<NearestNeighborsModel>, MLWritable {
+public final class NearestNeighborsModel extends ModelShell<NearestNeighborsModel>
+    implements NearestNeighborsParams<NearestNeighborsModel>, MLWritable {
   /** The column that numbers items which have no {@code idCol}. */
   public static final String OWN_ID = "item_id";
 
@@ -46,43 +32,81 @@ public final class NearestNeighborsModel extends ModelShell<NearestNeighborsMode
   private final ParamTable table = new ParamTable(this);
   private final Items items;
 
-  record Items(Dataset<Row> rows, String id, PointColumn source, List<Shared<Index>> shards, long count, int width, Devices devices) implements Serializable {}
+  record Items(
+      Dataset<Row> rows,
+      String id,
+      PointColumn source,
+      List<Shared<Index>> shards,
+      long count,
+      int width,
+      Devices devices)
+      implements Serializable {}
 
-  NearestNeighborsModel(String uid, Items items) { super(uid); this.items = items; params(); }
-
-  public static MLReader<NearestNeighborsModel> read() {
-    return new StageStore.Reader<>(NearestNeighborsModel.class, (spark, path, uid, own) -> {
-      Dataset<Row> rows = spark.read().parquet(new Path(path, "data").toString());
-      PointColumn source = StructOutputs.points(rows.schema(), own.apply("featuresCol"), own.apply("metric"));
-      return new NearestNeighborsModel(uid, NearestNeighbors.index(rows, own.apply("idCol"), source));
-    });
+  NearestNeighborsModel(String uid, Items items) {
+    super(uid);
+    this.items = items;
+    params();
   }
 
-  public static NearestNeighborsModel load(String path) { return read().load(path); }
+  public static MLReader<NearestNeighborsModel> read() {
+    return new StageStore.Reader<>(
+        NearestNeighborsModel.class,
+        (spark, path, uid, own) -> {
+          Dataset<Row> rows = spark.read().parquet(new Path(path, "data").toString());
+          PointColumn source =
+              StructOutputs.points(rows.schema(), own.apply("featuresCol"), own.apply("metric"));
+          return new NearestNeighborsModel(
+              uid, NearestNeighbors.index(rows, own.apply("idCol"), source));
+        });
+  }
+
+  public static NearestNeighborsModel load(String path) {
+    return read().load(path);
+  }
 
   static StructOutputs outputs(NearestNeighborsParams<?> params) {
-    return new StructOutputs(Neighboring.TYPE, List.of(params.getIndicesCol(), params.getDistancesCol()));
+    return new StructOutputs(
+        Neighboring.TYPE, List.of(params.getIndicesCol(), params.getDistancesCol()));
   }
 
   @Override
-  public ParamTable table() { return table; }
+  public ParamTable table() {
+    return table;
+  }
 
   /** With their ids. */
-  public Dataset<Row> items() { return items.rows; }
+  public Dataset<Row> items() {
+    return items.rows;
+  }
 
   /** The queries that GPUs have searched a shard for. */
-  public long gpuRows() { return items.devices.gpuRows(); }
+  public long gpuRows() {
+    return items.devices.gpuRows();
+  }
 
   /** Adds each query's nearest items, from the nearest; all items if there are fewer than k. */
   @Override
-  public Dataset<Row> transform(Dataset<?> queries) { return outputs(this).appendTo(queries, neighborsOf(queries)); }
+  public Dataset<Row> transform(Dataset<?> queries) {
+    return outputs(this).appendTo(queries, neighborsOf(queries));
+  }
 
-  /** A row for each query and each of its nearest items: {@code query} and {@code item}, as structs, and {@code distance}. */
+  /**
+   * A row for each query and each of its nearest items: {@code query} and {@code item}, as structs,
+   * and {@code distance}.
+   */
   public Dataset<Row> join(Dataset<?> queries) {
     Dataset<Row> pairs =
-        queries.select(functions.struct(functions.col("*")).as("query"), neighborsOf(queries).as("found"))
-            .selectExpr("query", "inline(arrays_zip(found.indices, found.distances)) AS (id, distance)");
-    return pairs.join(items.rows.select(functions.col(items.id).cast("long").as("id"), functions.struct(functions.col("*")).as("item")), "id")
+        queries
+            .select(
+                functions.struct(functions.col("*")).as("query"), neighborsOf(queries).as("found"))
+            .selectExpr(
+                "query", "inline(arrays_zip(found.indices, found.distances)) AS (id, distance)");
+    return pairs
+        .join(
+            items.rows.select(
+                functions.col(items.id).cast("long").as("id"),
+                functions.struct(functions.col("*")).as("item")),
+            "id")
         .select("query", "item", "distance");
   }
 
@@ -93,13 +117,23 @@ public final class NearestNeighborsModel extends ModelShell<NearestNeighborsMode
   }
 
   @Override
-  public NearestNeighborsModel copy(ParamMap extra) { return copyValues(new NearestNeighborsModel(uid(), items), extra).setParent(parent()); }
+  public NearestNeighborsModel copy(ParamMap extra) {
+    return copyValues(new NearestNeighborsModel(uid(), items), extra).setParent(parent());
+  }
 
   /** The items are saved as Parquet, and indexed again as they are loaded. */
   @Override
   public MLWriter write() {
-    Map<String, String> own = Map.of("idCol", items.id, "featuresCol", items.source.source().names().get(0), "metric", items.source.distance().name());
-    return new StageStore.Writer(this, own, (spark, path) -> items.rows.write().parquet(new Path(path, "data").toString()));
+    Map<String, String> own =
+        Map.of(
+            "idCol",
+            items.id,
+            "featuresCol",
+            items.source.source().names().get(0),
+            "metric",
+            items.source.distance().name());
+    return new StageStore.Writer(
+        this, own, (spark, path) -> items.rows.write().parquet(new Path(path, "data").toString()));
   }
 
   private PointColumn pointsOf(StructType schema) {
@@ -111,6 +145,8 @@ public final class NearestNeighborsModel extends ModelShell<NearestNeighborsMode
 
   private Column neighborsOf(Dataset<?> queries) {
     PointColumn source = pointsOf(queries.schema());
-    return new Neighboring(items.shards, items.width, (int) Math.min(getK(), items.count), source, items.devices).of(queries, List.of(source.column()));
+    return new Neighboring(
+            items.shards, items.width, (int) Math.min(getK(), items.count), source, items.devices)
+        .of(queries, List.of(source.column()));
   }
 }

@@ -1,38 +1,27 @@
 package dev.bellows.ml;
-import java.io.UncheckedIOException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.function.UnaryOperator;
-import java.util.TreeMap;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
-import org.json4s.jackson.JsonMethods$;
-import org.json4s.JObject;
-import org.json4s.JValue;
-import scala.Option;
-import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.IntArrayParam;
-import org.apache.spark.ml.param.StringArrayParam;
-import org.apache.spark.ml.param.BooleanParam;
-import org.apache.spark.ml.param.FloatParam;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.LongParam;
-import org.apache.spark.ml.param.IntParam;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.spark.ml.param.Params;
-import org.apache.spark.ml.param.Param;
-import org.apache.spark.sql.SparkSession;
-import org.apache.hadoop.fs.Path;
-import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.util.Identifiable;
-import org.apache.spark.ml.util.DefaultParamsWriter;
 import org.apache.spark.ml.util.DefaultParamsReader;
-import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.DefaultParamsWriter;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.sql.SparkSession;
+import org.json4s.JObject;
+import org.json4s.JValue;
+import org.json4s.jackson.JsonMethods$;
+import scala.Option;
 
-/** A saved model is a folder: Spark's {@code metadata}, with any texts of the model's own, and {@code data}. */
+/**
+ * A saved model is a folder: Spark's {@code metadata}, with any texts of the model's own, and
+ * {@code data}.
+ */
 final class StageStore {
   private static final String OWN = "bellows";
 
@@ -43,7 +32,8 @@ final class StageStore {
   }
 
   interface Loader<M> {
-    M load(SparkSession spark, String path, String uid, UnaryOperator<String> own) throws IOException;
+    M load(SparkSession spark, String path, String uid, UnaryOperator<String> own)
+        throws IOException;
   }
 
   static final class Writer extends MLWriter {
@@ -59,7 +49,9 @@ final class StageStore {
 
     @Override
     public void saveImpl(String path) {
-      JValue texts = JsonMethods$.MODULE$.fromJsonNode(new ObjectMapper().valueToTree(Map.of(OWN, new TreeMap<>(own))));
+      JValue texts =
+          JsonMethods$.MODULE$.fromJsonNode(
+              new ObjectMapper().valueToTree(Map.of(OWN, new TreeMap<>(own))));
       DefaultParamsWriter.saveMetadata(model, path, sparkSession(), Option.apply((JObject) texts));
       try {
         saver.save(sparkSession(), path);
@@ -80,10 +72,12 @@ final class StageStore {
 
     @Override
     public M load(String path) {
-      DefaultParamsReader.Metadata metadata = DefaultParamsReader.loadMetadata(path, sparkSession(), type.getName());
+      DefaultParamsReader.Metadata metadata =
+          DefaultParamsReader.loadMetadata(path, sparkSession(), type.getName());
       try {
         JsonNode own = new ObjectMapper().readTree(metadata.metadataJson()).path(OWN);
-        M model = loader.load(sparkSession(), path, metadata.uid(), name -> own.required(name).asText());
+        M model =
+            loader.load(sparkSession(), path, metadata.uid(), name -> own.required(name).asText());
         metadata.getAndSetParams(model, Option.empty());
         return model;
       } catch (IOException e) {

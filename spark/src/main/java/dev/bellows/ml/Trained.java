@@ -1,20 +1,17 @@
 package dev.bellows.ml;
-import dev.bellows.spark.learn.call.PerContext;
-import dev.bellows.spark.learn.call.Devices;
-import dev.bellows.spark.learn.call.Shared;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Features;
 import dev.bellows.learn.trees.model.Forest;
-import dev.bellows.learn.trees.score.PackedForest;
 import dev.bellows.learn.trees.score.Scorer;
+import dev.bellows.spark.interop.Shared;
+import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.call.PerContext;
 import dev.bellows.spark.learn.trees.SharedForest;
 import java.io.Serializable;
-import java.lang.ref.WeakReference;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
-import org.jspecify.annotations.Nullable;
 
 /** A forest, and the forms in which a model and its copies score with it. */
 public final class Trained implements Serializable {
@@ -24,11 +21,11 @@ public final class Trained implements Serializable {
 
   private final Forest forest;
   private final SharedForest.Loaded loaded;
-private final PerContext<SharedForest> shared = new PerContext<>();
+  private final PerContext<SharedForest> shared = new PerContext<>();
 
   Trained(Forest forest, long gpuRows) {
     this.forest = forest;
-loaded = new SharedForest.Loaded(forest);
+    loaded = new SharedForest.Loaded(forest);
     this.gpuRows = gpuRows;
   }
 
@@ -42,7 +39,8 @@ loaded = new SharedForest.Loaded(forest);
   }
 
   SharedForest shared(SparkContext context) {
-    return shared.get(context, () -> new SharedForest(Shared.of(context, loaded), Devices.of(context)));
+    return shared.get(
+        context, () -> new SharedForest(Shared.of(context, loaded), Devices.of(context)));
   }
 
   /** One row's raw scores. */
@@ -73,6 +71,4 @@ loaded = new SharedForest.Loaded(forest);
     forest.goal().objective().link.predict(value, value, 1, 1);
     return value[0];
   }
-
-
 }

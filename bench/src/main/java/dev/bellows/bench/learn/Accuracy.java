@@ -1,11 +1,11 @@
 package dev.bellows.bench.learn;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.function.IntFunction;
 
 import java.nio.FloatBuffer;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.ranking.NaturalRanking;
 
@@ -32,24 +32,35 @@ final class Accuracy {
   }
 
   /** The mean distance to the last neighbour. */
-static String ofDistances(FloatBuffer distances) {
-  return String.format(Locale.ROOT, "distance %.6g", IntStream.range(0, distances.limit()).mapToDouble(distances::get).average().orElseThrow());
-}
+  static String ofDistances(FloatBuffer distances) {
+    return String.format(
+        Locale.ROOT,
+        "distance %.6g",
+        IntStream.range(0, distances.limit()).mapToDouble(distances::get).average().orElseThrow());
+  }
 
-/** The adjusted Rand index, with noise as one more cluster. */
-static String ofClusters(FloatBuffer reference, FloatBuffer labels) {
-  double both = pairs(labels.limit(), row -> List.of(reference.get(row), labels.get(row)));
-  double first = pairs(labels.limit(), reference::get);
-  double second = pairs(labels.limit(), labels::get);
-  double expected = first * second / pairs(labels.limit(), row -> 0);
-  return format("Rand", first + second == 2 * both ? 1 : (both - expected) / ((first + second) / 2 - expected));
-}
+  /** The adjusted Rand index, with noise as one more cluster. */
+  static String ofClusters(FloatBuffer reference, FloatBuffer labels) {
+    double both = pairs(labels.limit(), row -> List.of(reference.get(row), labels.get(row)));
+    double first = pairs(labels.limit(), reference::get);
+    double second = pairs(labels.limit(), labels::get);
+    double expected = first * second / pairs(labels.limit(), row -> 0);
+    return format(
+        "Rand",
+        first + second == 2 * both ? 1 : (both - expected) / ((first + second) / 2 - expected));
+  }
 
-private static double pairs(int rows, IntFunction<Object> groupOf) {
-  return IntStream.range(0, rows).mapToObj(groupOf).collect(Collectors.groupingBy(group -> group, Collectors.counting())).values().stream().mapToDouble(count -> count * (count - 1.0) / 2).sum();
-}
+  private static double pairs(int rows, IntFunction<Object> groupOf) {
+    return IntStream.range(0, rows)
+        .mapToObj(groupOf)
+        .collect(Collectors.groupingBy(group -> group, Collectors.counting()))
+        .values()
+        .stream()
+        .mapToDouble(count -> count * (count - 1.0) / 2)
+        .sum();
+  }
 
-private static double areaUnderCurve(float[] labels, FloatBuffer predictions) {
+  private static double areaUnderCurve(float[] labels, FloatBuffer predictions) {
     double[] ranks =
         new NaturalRanking()
             .rank(IntStream.range(0, labels.length).mapToDouble(predictions::get).toArray());

@@ -1,23 +1,24 @@
 package dev.bellows.bench.learn;
+
+import dev.bellows.bench.EmbeddedSpark;
+import dev.bellows.bench.result.Json;
+import dev.bellows.ml.BoostedTreesClassifier;
+import dev.bellows.ml.BoostedTreesRegressor;
+import dev.bellows.ml.Hdbscan;
 import dev.bellows.ml.HdbscanModel;
 import dev.bellows.ml.NearestNeighbors;
-import dev.bellows.ml.Hdbscan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.bellows.ml.BoostedTreesRegressor;
-import java.util.Objects;
-import dev.bellows.bench.EmbeddedSpark;
-import dev.bellows.ml.BoostedTreesClassifier;
-import org.apache.spark.sql.Row;
 import java.util.List;
-import org.apache.spark.sql.Dataset;
-import dev.bellows.bench.result.Json;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.functions;
-import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.sql.Column;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
 /** Bellows's estimators, from a cached DataFrame to a model, with no setting but the plugin. */
 public final class BellowsWorker implements LearningJob.Learner {
@@ -31,12 +32,14 @@ public final class BellowsWorker implements LearningJob.Learner {
     this.job = job;
     subject = Subject.valueOf(job.task());
     rows = Frames.cached(spark, job.training(), job.threads());
-    applied = subject == Subject.NEIGHBORS ? Frames.cached(spark, job.heldOut(), job.threads()) : rows;
+    applied =
+        subject == Subject.NEIGHBORS ? Frames.cached(spark, job.heldOut(), job.threads()) : rows;
   }
 
   public static void main(String[] arguments) throws Exception {
     LearningJob job = Json.read(arguments[0], LearningJob.class);
-    try (SparkSession spark = EmbeddedSpark.withBellows(Map.of("spark.master", "local[" + job.threads() + "]"))) {
+    try (SparkSession spark =
+        EmbeddedSpark.withBellows(Map.of("spark.master", "local[" + job.threads() + "]"))) {
       job.runWith(new BellowsWorker(job, spark));
     }
   }
@@ -47,8 +50,10 @@ public final class BellowsWorker implements LearningJob.Learner {
         switch (subject) {
           case TREES ->
               job.setting("classes") == 1
-                  ? new BoostedTreesRegressor(job.treeParameters()).setNumRound(job.setting("rounds"))
-                  : new BoostedTreesClassifier(job.treeParameters()).setNumRound(job.setting("rounds"));
+                  ? new BoostedTreesRegressor(job.treeParameters())
+                      .setNumRound(job.setting("rounds"))
+                  : new BoostedTreesClassifier(job.treeParameters())
+                      .setNumRound(job.setting("rounds"));
           case NEIGHBORS -> new NearestNeighbors().setK(job.setting("k"));
           case HDBSCAN -> new Hdbscan().setMinClusterSize(job.setting("size"));
         };
@@ -67,16 +72,29 @@ public final class BellowsWorker implements LearningJob.Learner {
   @Override
   public float[] results() {
     boolean binary = subject == Subject.TREES && job.setting("classes") == 2;
-    Dataset<Row> judged = subject == Subject.TREES ? Frames.cached(rows.sparkSession(), job.heldOut(), job.threads()) : applied;
-    List<Row> all = Objects.requireNonNull(model).transform(judged).select(binary ? functions.col("probability") : result().cast("double")).collectAsList();
+    Dataset<Row> judged =
+        subject == Subject.TREES
+            ? Frames.cached(rows.sparkSession(), job.heldOut(), job.threads())
+            : applied;
+    List<Row> all =
+        Objects.requireNonNull(model)
+            .transform(judged)
+            .select(binary ? functions.col("probability") : result().cast("double"))
+            .collectAsList();
     float[] values = new float[all.size()];
     for (int row = 0; row < values.length; row++) {
-      values[row] = (float) (all.get(row).get(0) instanceof Vector chances ? chances.apply(1) : all.get(row).getDouble(0));
+      values[row] =
+          (float)
+              (all.get(row).get(0) instanceof Vector chances
+                  ? chances.apply(1)
+                  : all.get(row).getDouble(0));
     }
     return values;
   }
 
   private Column result() {
-    return subject == Subject.NEIGHBORS ? functions.element_at(functions.col("distances"), -1) : functions.col("prediction");
+    return subject == Subject.NEIGHBORS
+        ? functions.element_at(functions.col("distances"), -1)
+        : functions.col("prediction");
   }
 }

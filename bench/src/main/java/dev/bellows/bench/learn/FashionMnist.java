@@ -1,10 +1,10 @@
 package dev.bellows.bench.learn;
-import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -22,7 +22,10 @@ final class FashionMnist {
     String part = heldOut ? "t10k" : "train";
     float[] labels = bytesOf(part + "-labels-idx1-ubyte.gz", 8);
     int rows = (int) Math.max(100, Math.min(1, share) * labels.length);
-    return Matrix.dense(PIXELS, Arrays.copyOf(labels, rows), Arrays.copyOf(bytesOf(part + "-images-idx3-ubyte.gz", 16), rows * PIXELS));
+    return Matrix.dense(
+        PIXELS,
+        Arrays.copyOf(labels, rows),
+        Arrays.copyOf(bytesOf(part + "-images-idx3-ubyte.gz", 16), rows * PIXELS));
   }
 
   private static float[] bytesOf(String name, int header) throws IOException {

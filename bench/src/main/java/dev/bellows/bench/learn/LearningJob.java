@@ -1,17 +1,27 @@
 package dev.bellows.bench.learn;
-import java.util.Objects;
-import java.nio.ByteOrder;
+
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 
 /**
- * What an engine is asked to learn, as JSON. It writes its results as a row of little-endian floats.
+ * What an engine is asked to learn, as JSON. It writes its results as a row of little-endian
+ * floats.
  *
  * @param heldOut the rows that a model is judged on, or the queries for neighbours
  */
-public record LearningJob(String engine, String task, String training, String heldOut, String results, Map<String, Integer> settings, int threads, int passes) {
+public record LearningJob(
+    String engine,
+    String task,
+    String training,
+    String heldOut,
+    String results,
+    Map<String, Integer> settings,
+    int threads,
+    int passes) {
   /** Marks a line of seconds to fit and to apply, among whatever else an engine prints. */
   static final String REPORT_PREFIX = "seconds ";
 
@@ -36,8 +46,19 @@ public record LearningJob(String engine, String task, String training, String he
 
   Map<String, Object> treeParameters() {
     int classes = setting("classes");
-    String objective = classes == 1 ? "reg:squarederror" : classes == 2 ? "binary:logistic" : "multi:softmax";
-    return Map.of("objective", objective, "num_class", classes > 2 ? classes : 0, "max_depth", setting("depth"), "eta", ETA, "tree_method", "hist");
+    String objective =
+        classes == 1 ? "reg:squarederror" : classes == 2 ? "binary:logistic" : "multi:softmax";
+    return Map.of(
+        "objective",
+        objective,
+        "num_class",
+        classes > 2 ? classes : 0,
+        "max_depth",
+        setting("depth"),
+        "eta",
+        ETA,
+        "tree_method",
+        "hist");
   }
 
   void runWith(Learner learner) throws Exception {
@@ -45,7 +66,8 @@ public record LearningJob(String engine, String task, String training, String he
       System.out.println(REPORT_PREFIX + seconds(learner, true) + " " + seconds(learner, false));
     }
     float[] values = learner.results();
-    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Float.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
     bytes.asFloatBuffer().put(values);
     Files.write(Path.of(results), bytes.array());
   }

@@ -7,7 +7,7 @@ import org.apache.spark.ml.linalg.Vectors;
 /** Seeded rows whose labels depend on their features through curves, products and noise. */
 final class Synthetic {
   private static final int TERMS = 40;
-private static final int BLOBS = 20;
+  private static final int BLOBS = 20;
 
   private Synthetic() {}
 
@@ -72,14 +72,16 @@ private static final int BLOBS = 20;
   /** Twenty normal blobs of unit spread, with centres between -10 and 10. */
   static Matrix blobs(int rows, int width, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    double[] centres = new SplittableRandom(-width).doubles((long) BLOBS * width, -10, 10).toArray();
+    double[] centres =
+        new SplittableRandom(-width).doubles((long) BLOBS * width, -10, 10).toArray();
     float[] values = new float[rows * width];
     float[] labels = new float[rows];
     for (int row = 0; row < rows; row++) {
       int blob = random.nextInt(BLOBS);
       labels[row] = blob;
       for (int feature = 0; feature < width; feature++) {
-        values[row * width + feature] = (float) (centres[blob * width + feature] + random.nextGaussian());
+        values[row * width + feature] =
+            (float) (centres[blob * width + feature] + random.nextGaussian());
       }
     }
     return Matrix.dense(width, labels, values);

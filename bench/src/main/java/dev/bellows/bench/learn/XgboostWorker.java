@@ -55,7 +55,8 @@ public final class XgboostWorker implements LearningJob.Learner {
 
   @Override
   public float[] results() throws IOException, XGBoostError {
-    float[][] each = Objects.requireNonNull(booster).predict(matrixOf(Matrix.read(Path.of(job.heldOut()))));
+    float[][] each =
+        Objects.requireNonNull(booster).predict(matrixOf(Matrix.read(Path.of(job.heldOut()))));
     float[] values = new float[each.length];
     for (int row = 0; row < each.length; row++) {
       values[row] = each[row][0];

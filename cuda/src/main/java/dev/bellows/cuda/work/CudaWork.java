@@ -1,5 +1,4 @@
 package dev.bellows.cuda.work;
-import dev.bellows.kernel.device.NeighborWork;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.step.Aggregation;
@@ -12,6 +11,7 @@ import dev.bellows.kernel.device.Declined;
 import dev.bellows.kernel.device.Device;
 import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.kernel.device.KeySet;
+import dev.bellows.kernel.device.NeighborWork;
 import dev.bellows.kernel.device.Reason;
 import dev.bellows.kernel.device.RowPage;
 import dev.bellows.kernel.device.SortKey;

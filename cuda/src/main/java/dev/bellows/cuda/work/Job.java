@@ -1,5 +1,4 @@
 package dev.bellows.cuda.work;
-import java.nio.DoubleBuffer;
 
 import dev.bellows.cuda.compile.Library;
 import dev.bellows.cuda.driver.Kernels.Kernel;
@@ -12,6 +11,7 @@ import dev.bellows.kernel.device.Declined;
 import dev.bellows.kernel.device.Reason;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -122,10 +122,14 @@ public final class Job {
   }
 
   public long upload(DoubleBuffer words) {
-    return upload(words.remaining(), Double.BYTES, (to, first, count) -> to.asDoubleBuffer().put(words.slice(words.position() + first, count)));
+    return upload(
+        words.remaining(),
+        Double.BYTES,
+        (to, first, count) ->
+            to.asDoubleBuffer().put(words.slice(words.position() + first, count)));
   }
 
-private interface Filler {
+  private interface Filler {
     void fill(ByteBuffer to, int first, int count);
   }
 

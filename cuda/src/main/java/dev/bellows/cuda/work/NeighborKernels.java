@@ -1,8 +1,9 @@
 package dev.bellows.cuda.work;
-import java.nio.IntBuffer;
-import dev.bellows.kernel.device.NeighborWork;
+
 import dev.bellows.cuda.compile.Library;
+import dev.bellows.kernel.device.NeighborWork;
 import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
 
 /** Nearest neighbours and lightest edges: {@code neighbors.cu}. */
 record NeighborKernels(Job job) implements NeighborWork {
@@ -16,9 +17,23 @@ record NeighborKernels(Job job) implements NeighborWork {
     int rows = queries.length / cloud.width();
     long slices = slices(cloud, rows, Math.max(LEAST_SLICE, 4 * count));
     long across = job.allocate(8L * queries.length);
-    job.launch(Library.NEIGHBORS, "gather_queries", queries.length, rows, cloud.width(), job.upload(DoubleBuffer.wrap(queries)), 0, across);
+    job.launch(
+        Library.NEIGHBORS,
+        "gather_queries",
+        queries.length,
+        rows,
+        cloud.width(),
+        job.upload(DoubleBuffer.wrap(queries)),
+        0,
+        across);
     long found = job.allocate(16L * rows * count * slices);
-    job.launch(Library.NEIGHBORS, "find_nearest", rows * slices, describe(cloud, rows, slices, across), count, found);
+    job.launch(
+        Library.NEIGHBORS,
+        "find_nearest",
+        rows * slices,
+        describe(cloud, rows, slices, across),
+        count,
+        found);
     job.launch(Library.NEIGHBORS, "merge_nearest", rows, rows, slices, count, found);
     return job.read(found, Job.checkBytes(16L * rows * count) / Long.BYTES);
   }
@@ -27,13 +42,37 @@ record NeighborKernels(Job job) implements NeighborWork {
   public long[] lightestEdges(Cloud cloud, Graph graph, int[] points) {
     int rows = points.length;
     long slices = slices(cloud, rows, LEAST_SLICE);
-    long[] edges = job.share(graph, 0, () -> new long[] {job.upload(DoubleBuffer.wrap(graph.cores())), job.upload(IntBuffer.wrap(graph.components()))});
+    long[] edges =
+        job.share(
+            graph,
+            0,
+            () ->
+                new long[] {
+                  job.upload(DoubleBuffer.wrap(graph.cores())),
+                  job.upload(IntBuffer.wrap(graph.components()))
+                });
     long places = job.upload(IntBuffer.wrap(points));
     long across = job.allocate(8L * rows * cloud.width());
-    job.launch(Library.NEIGHBORS, "gather_queries", (long) rows * cloud.width(), rows, cloud.width(), buffersOf(cloud)[0], places, across);
+    job.launch(
+        Library.NEIGHBORS,
+        "gather_queries",
+        (long) rows * cloud.width(),
+        rows,
+        cloud.width(),
+        buffersOf(cloud)[0],
+        places,
+        across);
     long found = job.allocate(24L * rows * slices);
-    job.launch(Library.NEIGHBORS, "find_edges", rows * slices, describe(cloud, rows, slices, across), places, edges[0], edges[1],
-        Double.doubleToRawLongBits(graph.factor()), found);
+    job.launch(
+        Library.NEIGHBORS,
+        "find_edges",
+        rows * slices,
+        describe(cloud, rows, slices, across),
+        places,
+        edges[0],
+        edges[1],
+        Double.doubleToRawLongBits(graph.factor()),
+        found);
     job.launch(Library.NEIGHBORS, "merge_edges", rows, rows, slices, found);
     return job.read(found, 3 * rows);
   }
@@ -45,10 +84,21 @@ record NeighborKernels(Job job) implements NeighborWork {
   /** The address of the kernels' {@code Search}. */
   private long describe(Cloud cloud, int rows, long slices, long queries) {
     long[] buffers = buffersOf(cloud);
-    return job.upload(cloud.distance().ordinal(), cloud.width(), cloud.count(), buffers[0], buffers[1], rows, slices, queries);
+    return job.upload(
+        cloud.distance().ordinal(),
+        cloud.width(),
+        cloud.count(),
+        buffers[0],
+        buffers[1],
+        rows,
+        slices,
+        queries);
   }
 
   private long[] buffersOf(Cloud cloud) {
-    return job.share(cloud, 0, () -> new long[] {job.upload(DoubleBuffer.wrap(cloud.values())), job.upload(cloud.ids())});
+    return job.share(
+        cloud,
+        0,
+        () -> new long[] {job.upload(DoubleBuffer.wrap(cloud.values())), job.upload(cloud.ids())});
   }
 }

@@ -1,8 +1,8 @@
 package dev.bellows.kernel.device;
 
 /**
- * How far apart two points are. A cost orders as the distance does. It is summed in doubles, feature by
- * feature, which defines the exact answer on every device.
+ * How far apart two points are. A cost orders as the distance does. It is summed in doubles,
+ * feature by feature, which defines the exact answer on every device.
  */
 public enum Distance {
   // In the order of neighbors.cu.
@@ -23,7 +23,10 @@ public enum Distance {
       }
     } else {
       for (int i = 0; i < width; i++) {
-        sum += this == MANHATTAN ? Math.abs(ones[one + i] - others[other + i]) : -(ones[one + i] * others[other + i]);
+        sum +=
+            this == MANHATTAN
+                ? Math.abs(ones[one + i] - others[other + i])
+                : -(ones[one + i] * others[other + i]);
       }
     }
     return sum;

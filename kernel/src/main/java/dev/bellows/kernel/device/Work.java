@@ -72,7 +72,7 @@ public interface Work {
 
   TreeWork trees();
 
-NeighborWork neighbors();
+  NeighborWork neighbors();
 
   /** Frees the job's other tables and indexes. */
   void keepOnly(Table table);

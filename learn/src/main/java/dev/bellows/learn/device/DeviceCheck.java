@@ -1,18 +1,21 @@
 package dev.bellows.learn.device;
-import java.util.Optional;
-import dev.bellows.kernel.device.Device;
-import java.util.function.Predicate;
-import java.util.HashSet;
-import dev.bellows.engine.offload.Policy;
-import java.util.Map;
-import dev.bellows.kernel.device.Reason;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.WeakHashMap;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
 
-/** Trusts a device with one family of kernels once it has done a small sample just as the CPU does. */
+import dev.bellows.engine.offload.Policy;
+import dev.bellows.kernel.device.Device;
+import dev.bellows.kernel.device.Reason;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Trusts a device with one family of kernels once it has done a small sample just as the CPU does.
+ */
 public final class DeviceCheck implements Predicate<Device> {
   private static final Logger LOG = System.getLogger(DeviceCheck.class.getName());
 
@@ -32,10 +35,19 @@ public final class DeviceCheck implements Predicate<Device> {
     if (!verdicts.containsKey(device)) {
       Set<Reason> onCpu = new HashSet<>();
       Policy forced = new Policy(device, true, null, null);
-      Offloader offloader = new Offloader(() -> Optional.of(forced), (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
+      Offloader offloader =
+          new Offloader(
+              () -> Optional.of(forced),
+              (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
       boolean same = sample.apply(offloader).equals(sample.apply(Offloader.NONE));
       if (!same) {
-        LOG.log(Level.ERROR, "THE " + device.name() + " FAILED BELLOWS'S SELF-CHECK for " + family + ", and will not be used for them");
+        LOG.log(
+            Level.ERROR,
+            "THE "
+                + device.name()
+                + " FAILED BELLOWS'S SELF-CHECK for "
+                + family
+                + ", and will not be used for them");
       }
       if (!same || onCpu.isEmpty() || onCpu.contains(Reason.UNSUPPORTED)) {
         verdicts.put(device, same && onCpu.isEmpty());

@@ -1,13 +1,14 @@
 package dev.bellows.learn.hdbscan;
-import java.util.Arrays;
-import dev.bellows.learn.neighbors.LightestEdges;
-import java.util.stream.IntStream;
+
 import dev.bellows.learn.neighbors.Index;
+import dev.bellows.learn.neighbors.LightestEdges;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The exact minimum spanning tree of mutual reachability. In each round every component takes its
- * lightest edge. A point searches again only once its own edge has come to lie inside its component, and
- * only if its next could be the component's lightest.
+ * lightest edge. A point searches again only once its own edge has come to lie inside its
+ * component, and only if its next could be the component's lightest.
  */
 public final class Boruvka {
   private final Index index;
@@ -49,12 +50,25 @@ public final class Boruvka {
       components[point] = name == point ? count++ : components[name];
     }
     double[] useful = upperBounds(count);
-    int[] asking = IntStream.range(0, cores.length).filter(point -> !isOpen(point) && own.weights()[point] <= useful[components[point]]).toArray();
-    for (LightestEdges found : searches.lightestEdges(components, factor, asking, Arrays.stream(asking).mapToDouble(point -> useful[components[point]]).toArray())) {
+    int[] asking =
+        IntStream.range(0, cores.length)
+            .filter(point -> !isOpen(point) && own.weights()[point] <= useful[components[point]])
+            .toArray();
+    for (LightestEdges found :
+        searches.lightestEdges(
+            components,
+            factor,
+            asking,
+            Arrays.stream(asking).mapToDouble(point -> useful[components[point]]).toArray())) {
       for (int i = 0; i < found.points.length; i++) {
         int point = found.points[i];
         boolean none = found.ends[i] < 0;
-        own.set(point, point, none ? point : found.ends[i], none ? Math.max(own.weights()[point], found.weights[i]) : found.weights[i], found.costs[i]);
+        own.set(
+            point,
+            point,
+            none ? point : found.ends[i],
+            none ? Math.max(own.weights()[point], found.weights[i]) : found.weights[i],
+            found.costs[i]);
       }
     }
     joinByLightest(count);
@@ -75,8 +89,18 @@ public final class Boruvka {
         lower(bounds, own.froms()[point], own.tos()[point], own.weights()[point]);
       }
       if (point > 0 && components[point] != components[point - 1]) {
-        double cost = index.distance.cost(index.points.values(), point * width, index.points.values(), (point - 1) * width, width);
-        lower(bounds, point, point - 1, Math.max(cost * factor, Math.max(cores[point], cores[point - 1])));
+        double cost =
+            index.distance.cost(
+                index.points.values(),
+                point * width,
+                index.points.values(),
+                (point - 1) * width,
+                width);
+        lower(
+            bounds,
+            point,
+            point - 1,
+            Math.max(cost * factor, Math.max(cores[point], cores[point - 1])));
       }
     }
     return bounds;

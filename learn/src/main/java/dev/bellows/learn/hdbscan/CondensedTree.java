@@ -1,14 +1,15 @@
 package dev.bellows.learn.hdbscan;
-import java.util.List;
+
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.io.Serializable;
+import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
- * The clusters of at least some size, as the density rises. A density is 1 over a distance. Cluster 0 is
- * the root, and children come after their parents.
+ * The clusters of at least some size, as the density rises. A density is 1 over a distance. Cluster
+ * 0 is the root, and children come after their parents.
  */
 public final class CondensedTree implements Serializable {
   private static final long serialVersionUID = 1;
@@ -20,7 +21,9 @@ public final class CondensedTree implements Serializable {
 
   public final List<Cluster> clusters = new ArrayList<>();
 
-  /** Stands for a distance of zero: twice the greatest other density, so that no sum is infinite. */
+  /**
+   * Stands for a distance of zero: twice the greatest other density, so that no sum is infinite.
+   */
   final double densest;
 
   /** One of them. */
@@ -53,7 +56,10 @@ public final class CondensedTree implements Serializable {
 
   public CondensedTree(Density density, int leastSize) {
     int points = density.counts().length;
-    DoubleStream distances = DoubleStream.concat(IntStream.range(0, points - 1).mapToDouble(density::distanceOf), IntStream.range(0, points).mapToDouble(density::coreDistance));
+    DoubleStream distances =
+        DoubleStream.concat(
+            IntStream.range(0, points - 1).mapToDouble(density::distanceOf),
+            IntStream.range(0, points).mapToDouble(density::coreDistance));
     densest = Math.min(1e290, 2 / distances.filter(distance -> distance > 0).min().orElse(1));
     Dendrogram dendrogram = Dendrogram.of(density);
     int[] owners = new int[2 * points - 1];
@@ -76,10 +82,19 @@ public final class CondensedTree implements Serializable {
   }
 
   /** A node that is still in its cluster has fallen at 0. */
-  private void divide(Dendrogram dendrogram, int edge, double density, int leastSize, int[] owners, double[] fallen) {
+  private void divide(
+      Dendrogram dendrogram,
+      int edge,
+      double density,
+      int leastSize,
+      int[] owners,
+      double[] fallen) {
     int node = dendrogram.lefts().length + 1 + edge;
     int[] sizes = dendrogram.sizes();
-    boolean splits = fallen[node] == 0 && Math.min(sizes[dendrogram.lefts()[edge]], sizes[dendrogram.rights()[edge]]) >= leastSize;
+    boolean splits =
+        fallen[node] == 0
+            && Math.min(sizes[dendrogram.lefts()[edge]], sizes[dendrogram.rights()[edge]])
+                >= leastSize;
     for (int side = 0; side < 2; side++) {
       int child = side == 0 ? dendrogram.lefts()[edge] : dendrogram.rights()[edge];
       owners[child] = splits ? clusters.size() : owners[node];

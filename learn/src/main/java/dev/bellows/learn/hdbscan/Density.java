@@ -1,15 +1,17 @@
 package dev.bellows.learn.hdbscan;
-import java.io.Serializable;
-import java.util.Arrays;
+
 import dev.bellows.kernel.device.Distance;
 import dev.bellows.learn.neighbors.Index;
+import java.io.Serializable;
+import java.util.Arrays;
 
 /**
- * All that is fitted: distinct points in their index's order, how many rows each stands for, their core
- * costs, and the spanning tree. Every clustering is derived from it.
+ * All that is fitted: distinct points in their index's order, how many rows each stands for, their
+ * core costs, and the spanning tree. Every clustering is derived from it.
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Density(Index index, int[] counts, double[] cores, Edges tree) implements Serializable {
+public record Density(Index index, int[] counts, double[] cores, Edges tree)
+    implements Serializable {
   /** Indexed points that are yet to be searched. */
   public record Indexed(Index index, int[] counts) implements Serializable {
     public static Indexed of(Distance distance, Distinct distinct) {
@@ -21,7 +23,11 @@ public record Density(Index index, int[] counts, double[] cores, Edges tree) imp
 
   public static Density fit(Indexed points, int samples, double alpha, Searches searches) {
     double[] cores = searches.coreCosts(samples);
-    return new Density(points.index, points.counts, cores, Boruvka.span(points.index, cores, factor(points.index.distance, alpha), searches));
+    return new Density(
+        points.index,
+        points.counts,
+        cores,
+        Boruvka.span(points.index, cores, factor(points.index.distance, alpha), searches));
   }
 
   /** What a cost is multiplied by, when its distance is divided by alpha. */

@@ -1,14 +1,15 @@
 package dev.bellows.learn.hdbscan;
+
 import dev.bellows.kernel.device.Distance;
-import dev.bellows.learn.neighbors.Points;
-import java.io.IOException;
 import dev.bellows.learn.neighbors.Index;
+import dev.bellows.learn.neighbors.Points;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.IOException;
 
 /**
- * A fitted HDBSCAN as big-endian bytes: [version][width][points], then for each point [its values][rows][core
- * cost], and for each edge [from][to][weight][cost].
+ * A fitted HDBSCAN as big-endian bytes: [version][width][points], then for each point [its
+ * values][rows][core cost], and for each edge [from][to][weight][cost].
  */
 public final class DensityFile {
   private static final int VERSION = 1;
@@ -40,7 +41,8 @@ public final class DensityFile {
   public static Density read(Distance distance, DataInput input) throws IOException {
     int version = input.readInt();
     if (version != VERSION) {
-      throw new IOException("The model has format " + version + ", and this Bellows reads " + VERSION);
+      throw new IOException(
+          "The model has format " + version + ", and this Bellows reads " + VERSION);
     }
     int width = input.readInt();
     int[] counts = new int[input.readInt()];
@@ -57,6 +59,7 @@ public final class DensityFile {
     for (int edge = 0; edge < tree.count(); edge++) {
       tree.set(edge, input.readInt(), input.readInt(), input.readDouble(), input.readDouble());
     }
-    return new Density(Index.keepingOrder(distance, new Points(width, values)), counts, cores, tree);
+    return new Density(
+        Index.keepingOrder(distance, new Points(width, values)), counts, cores, tree);
   }
 }

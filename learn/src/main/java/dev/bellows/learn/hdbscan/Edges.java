@@ -1,12 +1,17 @@
 package dev.bellows.learn.hdbscan;
-import java.util.List;
-import java.io.Serializable;
-import java.util.Arrays;
-import java.util.ArrayList;
 
-/** Edges between distinct points, each with its lesser end first. Weights are costs, not yet distances. */
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Edges between distinct points, each with its lesser end first. Weights are costs, not yet
+ * distances.
+ */
 @SuppressWarnings("ArrayRecordComponent")
-public record Edges(int[] froms, int[] tos, double[] weights, double[] costs) implements Serializable {
+public record Edges(int[] froms, int[] tos, double[] weights, double[] costs)
+    implements Serializable {
   static Edges blank(int count) {
     return new Edges(new int[count], new int[count], new double[count], new double[count]);
   }
@@ -26,7 +31,10 @@ public record Edges(int[] froms, int[] tos, double[] weights, double[] costs) im
     set(edge, source.froms[from], source.tos[from], source.weights[from], source.costs[from]);
   }
 
-  /** The rule for ties: of equal weights, the shorter edge comes first, and then the one with lesser ends. */
+  /**
+   * The rule for ties: of equal weights, the shorter edge comes first, and then the one with lesser
+   * ends.
+   */
   int compare(int one, int other) {
     int order = Double.compare(weights[one], weights[other]);
     order = order != 0 ? order : Double.compare(costs[one], costs[other]);
@@ -37,7 +45,8 @@ public record Edges(int[] froms, int[] tos, double[] weights, double[] costs) im
   /** Sorts by the weights' leading bits, and then each run that they leave open. */
   Edges sorted() {
     long[] keys = new long[count()];
-    Arrays.setAll(keys, edge -> (Double.doubleToRawLongBits(weights[edge]) & -Distinct.MAX_ROWS) | edge);
+    Arrays.setAll(
+        keys, edge -> (Double.doubleToRawLongBits(weights[edge]) & -Distinct.MAX_ROWS) | edge);
     Arrays.sort(keys);
     Edges sorted = blank(count());
     List<Integer> run = new ArrayList<>();

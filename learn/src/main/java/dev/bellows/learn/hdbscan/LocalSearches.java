@@ -1,10 +1,11 @@
 package dev.bellows.learn.hdbscan;
-import java.util.function.Predicate;
-import java.util.List;
+
+import dev.bellows.kernel.device.Device;
+import dev.bellows.kernel.device.NeighborWork;
 import dev.bellows.learn.device.Offloader;
 import dev.bellows.learn.neighbors.LightestEdges;
-import dev.bellows.kernel.device.NeighborWork;
-import dev.bellows.kernel.device.Device;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Searches on the calling thread. The check says whether a device may be trusted. */
 public final class LocalSearches implements Searches {
@@ -21,14 +22,29 @@ public final class LocalSearches implements Searches {
 
   @Override
   public double[] coreCosts(int samples) {
-    cores = Searches.coreCosts(indexed.index(), indexed.counts(), samples, 0, indexed.counts().length, offloader, check, () -> {});
+    cores =
+        Searches.coreCosts(
+            indexed.index(),
+            indexed.counts(),
+            samples,
+            0,
+            indexed.counts().length,
+            offloader,
+            check,
+            () -> {});
     return cores;
   }
 
   @Override
-  public List<LightestEdges> lightestEdges(int[] components, double factor, int[] points, double[] usefulWeights) {
+  public List<LightestEdges> lightestEdges(
+      int[] components, double factor, int[] points, double[] usefulWeights) {
     LightestEdges edges = new LightestEdges(points, usefulWeights);
-    edges.search(indexed.index(), new NeighborWork.Graph(cores, components, factor), offloader, check, () -> {});
+    edges.search(
+        indexed.index(),
+        new NeighborWork.Graph(cores, components, factor),
+        offloader,
+        check,
+        () -> {});
     return List.of(edges);
   }
 }

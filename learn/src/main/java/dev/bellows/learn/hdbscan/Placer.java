@@ -1,16 +1,17 @@
 package dev.bellows.learn.hdbscan;
+
 import dev.bellows.learn.data.Ints;
-import dev.bellows.learn.neighbors.Points;
-import dev.bellows.learn.neighbors.Nearest;
 import dev.bellows.learn.device.Offloader;
+import dev.bellows.learn.neighbors.Index;
+import dev.bellows.learn.neighbors.Nearest;
+import dev.bellows.learn.neighbors.Points;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
-import dev.bellows.learn.neighbors.Index;
 
 /**
- * Labels points by a fitted model, which it never changes. A point that was fitted gets its own label.
- * Any other goes with the neighbour to which it has the lightest edge, if that is light enough for the
- * neighbour's cluster. Threads may share it.
+ * Labels points by a fitted model, which it never changes. A point that was fitted gets its own
+ * label. Any other goes with the neighbour to which it has the lightest edge, if that is light
+ * enough for the neighbour's cluster. Threads may share it.
  */
 public final class Placer implements Serializable {
   private static final long serialVersionUID = 1;
@@ -39,7 +40,8 @@ public final class Placer implements Serializable {
   }
 
   public Placed place(Points points, Offloader offloader) {
-    Placed placed = new Placed(new int[points.count()], new double[points.count()], new double[points.count()]);
+    Placed placed =
+        new Placed(new int[points.count()], new double[points.count()], new double[points.count()]);
     int[] slots = table();
     Ints unknown = new Ints();
     for (int row = 0; row < points.count(); row++) {
@@ -52,7 +54,9 @@ public final class Placer implements Serializable {
     }
     int[] rows = unknown.toArray();
     int wanted = (int) Math.min(2L * samples, index().count());
-    for (int first = 0, step = Math.max(1, (1 << 20) / wanted); first < rows.length; first += step) {
+    for (int first = 0, step = Math.max(1, (1 << 20) / wanted);
+        first < rows.length;
+        first += step) {
       Points queries = points.select(rows, first, Math.min(rows.length, first + step));
       Nearest nearest = new Nearest(queries.count(), wanted);
       nearest.search(index(), queries, offloader, NeighborCheck::trusts);
@@ -66,20 +70,28 @@ public final class Placer implements Serializable {
 
   private void placeNew(Placed placed, int row, Nearest nearest, int query) {
     double core = 0;
-    for (int rank = 0, rows = 1; rows < samples && rank < nearest.count; rows += density.counts()[(int) nearest.id(query, rank++)]) {
+    for (int rank = 0, rows = 1;
+        rows < samples && rank < nearest.count;
+        rows += density.counts()[(int) nearest.id(query, rank++)]) {
       core = nearest.cost(query, rank);
     }
     int best = 0;
     double lightest = Double.POSITIVE_INFINITY;
     for (int rank = 0; rank < nearest.count; rank++) {
       int point = (int) nearest.id(query, rank);
-      double weight = Math.max(nearest.cost(query, rank) * factor, Math.max(core, density.cores()[point]));
+      double weight =
+          Math.max(nearest.cost(query, rank) * factor, Math.max(core, density.cores()[point]));
       best = weight < lightest ? point : best;
       lightest = Math.min(lightest, weight);
     }
     double reached = 1 / index().distance.ofCost(lightest);
     int label = labelling.labels()[best];
-    set(placed, row, best, label != Labelling.NOISE && reached >= labelling.entries()[label] ? label : Labelling.NOISE, Math.min(reached, labelling.exits()[best]));
+    set(
+        placed,
+        row,
+        best,
+        label != Labelling.NOISE && reached >= labelling.entries()[label] ? label : Labelling.NOISE,
+        Math.min(reached, labelling.exits()[best]));
   }
 
   private void set(Placed placed, int row, int fitted, int label, double exit) {

@@ -1,9 +1,15 @@
 package dev.bellows.learn.hdbscan;
+
 import java.io.Serializable;
 import java.util.List;
 
-/** Which clusters of the condensed tree become labels, by scikit-learn's rules. A greatest size of 0 is none. */
-public record Selection(int leastSize, boolean leaves, double epsilon, int greatestSize, boolean allowsSingle) implements Serializable {
+/**
+ * Which clusters of the condensed tree become labels, by scikit-learn's rules. A greatest size of 0
+ * is none.
+ */
+public record Selection(
+    int leastSize, boolean leaves, double epsilon, int greatestSize, boolean allowsSingle)
+    implements Serializable {
   /** For each cluster, the chosen one that it is or lies in, or -1. */
   int[] choose(List<CondensedTree.Cluster> clusters) {
     int[] owners = withinChosen(clusters, leaves ? leavesOf(clusters) : byExcessOfMass(clusters));
@@ -15,7 +21,8 @@ public record Selection(int leastSize, boolean leaves, double epsilon, int great
     boolean[] chosen = new boolean[owners.length];
     for (int id = 0; id < owners.length; id++) {
       int parent = clusters.get(id).parent;
-      boolean stays = id == 0 || 1 / clusters.get(id).birth > epsilon || (parent == 0 && !allowsSingle);
+      boolean stays =
+          id == 0 || 1 / clusters.get(id).birth > epsilon || (parent == 0 && !allowsSingle);
       risen[id] = stays ? id : risen[parent];
       chosen[1 / clusters.get(id).birth >= epsilon ? id : risen[id]] |= owners[id] == id;
     }
@@ -35,7 +42,10 @@ public record Selection(int leastSize, boolean leaves, double epsilon, int great
     double[] below = new double[chosen.length];
     for (int id = chosen.length - 1; id >= 0; id--) {
       CondensedTree.Cluster cluster = clusters.get(id);
-      chosen[id] = cluster.stability >= below[id] && mayChoose(id, cluster) && (greatestSize == 0 || cluster.size <= greatestSize);
+      chosen[id] =
+          cluster.stability >= below[id]
+              && mayChoose(id, cluster)
+              && (greatestSize == 0 || cluster.size <= greatestSize);
       if (id > 0) {
         below[cluster.parent] += chosen[id] ? cluster.stability : below[id];
       }

@@ -1,4 +1,5 @@
 package dev.bellows.learn.hdbscan;
+
 import java.util.stream.IntStream;
 
 /** Disjoint sets of the numbers below some count. */

@@ -1,8 +1,9 @@
 package dev.bellows.learn.neighbors;
+
+import dev.bellows.learn.data.Draws;
+import dev.bellows.simd.DenseKernels;
 import java.io.Serializable;
 import java.util.Arrays;
-import dev.bellows.simd.DenseKernels;
-import dev.bellows.learn.data.Draws;
 
 /**
  * Boxes that halve a set of points again and again, across their widest side. A node's points lie
@@ -18,7 +19,8 @@ final class BoxTree implements Serializable {
 
   final int width;
 
-  // Each node's points, its left child or 0 at a leaf, and the feature and value at which it splits.
+  // Each node's points, its left child or 0 at a leaf, and the feature and value at which it
+  // splits.
   final int[] firsts;
   final int[] ends;
   final int[] children;
@@ -30,10 +32,14 @@ final class BoxTree implements Serializable {
   final double[] highs;
 
   private final boolean reorders;
-private int nodes = 1;
+  private int nodes = 1;
 
-  /** Sets {@code order} to the points' rows, in the tree's order. With {@code tiled}, leaves start where tiles do. */
-  BoxTree(Points points, int[] order, boolean tiled, boolean reorders) { this.reorders = reorders;
+  /**
+   * Sets {@code order} to the points' rows, in the tree's order. With {@code tiled}, leaves start
+   * where tiles do.
+   */
+  BoxTree(Points points, int[] order, boolean tiled, boolean reorders) {
+    this.reorders = reorders;
     width = points.width();
     int unit = tiled ? DenseKernels.WIDEST_TILE : SMALL_LEAF;
     int leafUnits = tiled ? Math.max(2, Math.min(10, width / 4)) : 1;
@@ -56,8 +62,10 @@ private int nodes = 1;
     highs = new double[nodes * width];
     for (int node = nodes - 1; node >= 0; node--) {
       enclose(node, points.values(), order);
-if (children[node] != 0) { findSplit(node); }
-children[node] = isFlat(node) ? 0 : children[node];
+      if (children[node] != 0) {
+        findSplit(node);
+      }
+      children[node] = isFlat(node) ? 0 : children[node];
     }
   }
 
@@ -80,25 +88,35 @@ children[node] = isFlat(node) ? 0 : children[node];
 
   /** Whether all its points are one. It is then a leaf, however large. */
   boolean isFlat(int node) {
-    return Arrays.equals(lows, node * width, (node + 1) * width, highs, node * width, (node + 1) * width);
+    return Arrays.equals(
+        lows, node * width, (node + 1) * width, highs, node * width, (node + 1) * width);
   }
 
-  /** By the feature in which the children's boxes overlap the least, which is the one that parted them. */
-private void findSplit(int node) {
-  int left = children[node] * width;
-  double best = Double.NEGATIVE_INFINITY;
-  for (int feature = 0; feature < width; feature++) {
-    double gap = lows[left + width + feature] - highs[left + feature];
-    if (gap > best && lows[node * width + feature] < highs[node * width + feature]) {
-      best = gap;
-      features[node] = feature;
-      splits[node] = lows[left + width + feature] - gap / 2;
+  /**
+   * By the feature in which the children's boxes overlap the least, which is the one that parted
+   * them.
+   */
+  private void findSplit(int node) {
+    int left = children[node] * width;
+    double best = Double.NEGATIVE_INFINITY;
+    for (int feature = 0; feature < width; feature++) {
+      double gap = lows[left + width + feature] - highs[left + feature];
+      if (gap > best && lows[node * width + feature] < highs[node * width + feature]) {
+        best = gap;
+        features[node] = feature;
+        splits[node] = lows[left + width + feature] - gap / 2;
+      }
     }
   }
-}
 
-private void divide(int node, int middle, Points points, int[] order, double[] keys) {
-    if (reorders) { int feature = widestSide(points.values(), order, firsts[node], ends[node]); for (int i = firsts[node]; i < ends[node]; i++) { keys[i] = points.values()[order[i] * width + feature]; } select(keys, order, firsts[node], ends[node] - 1, middle); }
+  private void divide(int node, int middle, Points points, int[] order, double[] keys) {
+    if (reorders) {
+      int feature = widestSide(points.values(), order, firsts[node], ends[node]);
+      for (int i = firsts[node]; i < ends[node]; i++) {
+        keys[i] = points.values()[order[i] * width + feature];
+      }
+      select(keys, order, firsts[node], ends[node] - 1, middle);
+    }
     children[node] = nodes;
     firsts[nodes] = firsts[node];
     ends[nodes++] = middle;
@@ -114,7 +132,8 @@ private void divide(int node, int middle, Points points, int[] order, double[] k
       int count = 0;
       for (int i = first; i < end; i += step, count++) {
         for (int feature = 0; feature < width; feature++) {
-          double offset = values[order[i] * width + feature] - values[order[first] * width + feature];
+          double offset =
+              values[order[i] * width + feature] - values[order[first] * width + feature];
           sums[feature] += offset;
           squares[feature] += offset * offset;
         }

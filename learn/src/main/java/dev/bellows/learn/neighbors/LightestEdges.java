@@ -1,21 +1,25 @@
 package dev.bellows.learn.neighbors;
-import dev.bellows.kernel.device.NeighborWork;
+
 import dev.bellows.kernel.device.Device;
-import java.util.function.Predicate;
+import dev.bellows.kernel.device.NeighborWork;
 import dev.bellows.learn.device.Offloader;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /**
- * One of Borůvka's rounds, for some of an index's points, which must be distinct: each one's lightest edge
- * to another component. Edges are ordered by weight, then by their own cost, then by their ends.
+ * One of Borůvka's rounds, for some of an index's points, which must be distinct: each one's
+ * lightest edge to another component. Edges are ordered by weight, then by their own cost, then by
+ * their ends.
  */
 public final class LightestEdges implements Serializable {
   private static final long serialVersionUID = 1;
 
   public final int[] points;
 
-  /** Each point's edge. Where it has no other end, -1, its edges all weigh more than this weight. */
+  /**
+   * Each point's edge. Where it has no other end, -1, its edges all weigh more than this weight.
+   */
   public final int[] ends;
 
   public final double[] weights;
@@ -31,23 +35,39 @@ public final class LightestEdges implements Serializable {
     Arrays.fill(costs, Double.POSITIVE_INFINITY);
   }
 
-  /** The check says whether a device may be trusted. {@code checkCancelled} is called now and then. */
-  public void search(Index index, NeighborWork.Graph graph, Offloader offloader, Predicate<Device> check, Runnable checkCancelled) {
+  /**
+   * The check says whether a device may be trusted. {@code checkCancelled} is called now and then.
+   */
+  public void search(
+      Index index,
+      NeighborWork.Graph graph,
+      Offloader offloader,
+      Predicate<Device> check,
+      Runnable checkCancelled) {
     Offloader.Costs each = index.costs(24);
     int[] done = {0};
-    offloader.choose(points.length, each, check).ifPresent(policy -> {
-      offloader.run(policy, points.length, each,
-          (work, first, end) -> work.neighbors().lightestEdges(index.cloud(), graph, Arrays.copyOfRange(points, first, end)),
-          (found, first, end) -> {
-            for (int i = first; i < end; i++) {
-              weights[i] = Double.longBitsToDouble(found[3 * (i - first)]);
-              costs[i] = Double.longBitsToDouble(found[3 * (i - first) + 1]);
-              ends[i] = (int) found[3 * (i - first) + 2];
-            }
-            done[0] = end;
-          });
-      policy.device().forget(graph);
-    });
+    offloader
+        .choose(points.length, each, check)
+        .ifPresent(
+            policy -> {
+              offloader.run(
+                  policy,
+                  points.length,
+                  each,
+                  (work, first, end) ->
+                      work.neighbors()
+                          .lightestEdges(
+                              index.cloud(), graph, Arrays.copyOfRange(points, first, end)),
+                  (found, first, end) -> {
+                    for (int i = first; i < end; i++) {
+                      weights[i] = Double.longBitsToDouble(found[3 * (i - first)]);
+                      costs[i] = Double.longBitsToDouble(found[3 * (i - first) + 1]);
+                      ends[i] = (int) found[3 * (i - first) + 2];
+                    }
+                    done[0] = end;
+                  });
+              policy.device().forget(graph);
+            });
     if (done[0] < points.length) {
       new OnCpu(index, graph).searchFrom(done[0], checkCancelled);
     }
@@ -76,7 +96,7 @@ public final class LightestEdges implements Serializable {
       factor = graph.factor();
       owners = new int[index.tree.nodes()];
       leastCores = new double[owners.length];
-      known = new double[Arrays.stream(components).max().orElse(0) + 1];
+      known = new double[components.length];
       Arrays.fill(known, Double.POSITIVE_INFINITY);
       rows = new int[together];
       ownComponents = new int[together];
@@ -94,7 +114,7 @@ public final class LightestEdges implements Serializable {
       double least = partCores[first];
       for (int i = first + 1; i < (left == 0 ? index.tree.ends[node] : left + 2); i++) {
         owner = parts[i] == owner ? owner : -1;
-        least = Math.min(least, partCores[i]);
+        least = partCores[i] < least ? partCores[i] : least;
       }
       owners[node] = owner;
       leastCores[node] = least;
@@ -134,7 +154,9 @@ public final class LightestEdges implements Serializable {
         return;
       }
       double weight = Math.max(cost * factor, Math.max(cores[point], cores[points[row]]));
-      if (weight < weights[row] || (weight == weights[row] && (cost < costs[row] || (cost == costs[row] && point < ends[row])))) {
+      if (weight < weights[row]
+          || (weight == weights[row]
+              && (cost < costs[row] || (cost == costs[row] && point < ends[row])))) {
         weights[row] = weight;
         costs[row] = cost;
         ends[row] = point;

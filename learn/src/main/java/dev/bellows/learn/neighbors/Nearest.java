@@ -1,11 +1,14 @@
 package dev.bellows.learn.neighbors;
-import java.util.Arrays;
-import dev.bellows.kernel.device.Device;
-import java.util.function.Predicate;
-import dev.bellows.learn.device.Offloader;
-import java.util.function.LongToIntFunction;
 
-/** For each of some queries, the nearest points that have been offered. Ties go to the lesser id. */
+import dev.bellows.kernel.device.Device;
+import dev.bellows.learn.device.Offloader;
+import java.util.Arrays;
+import java.util.function.LongToIntFunction;
+import java.util.function.Predicate;
+
+/**
+ * For each of some queries, the nearest points that have been offered. Ties go to the lesser id.
+ */
 public final class Nearest {
   private static final long NOBODY = Long.MAX_VALUE;
 
@@ -32,20 +35,34 @@ public final class Nearest {
     return ids[query * count + rank];
   }
 
-  /** Offers the queries all of an index's points that could matter. The check says whether a device may be trusted. */
+  /**
+   * Offers the queries all of an index's points that could matter. The check says whether a device
+   * may be trusted.
+   */
   public void search(Index index, Points queries, Offloader offloader, Predicate<Device> check) {
     int wanted = Math.min(count, index.count());
     Offloader.Costs each = index.costs(16L * wanted);
     int[] done = {0};
-    offloader.choose(queries.count(), each, check).ifPresent(policy ->
-        offloader.run(policy, queries.count(), each,
-            (work, first, end) -> work.neighbors().nearest(index.cloud(), queries.range(first, end).values(), wanted),
-            (found, first, end) -> {
-              for (int i = 0; i < found.length / 2; i++) {
-                offer(first + i / wanted, Double.longBitsToDouble(found[2 * i]), found[2 * i + 1]);
-              }
-              done[0] = end;
-            }));
+    offloader
+        .choose(queries.count(), each, check)
+        .ifPresent(
+            policy ->
+                offloader.run(
+                    policy,
+                    queries.count(),
+                    each,
+                    (work, first, end) ->
+                        work.neighbors()
+                            .nearest(index.cloud(), queries.range(first, end).values(), wanted),
+                    (found, first, end) -> {
+                      for (int i = 0; i < found.length / 2; i++) {
+                        offer(
+                            first + i / wanted,
+                            Double.longBitsToDouble(found[2 * i]),
+                            found[2 * i + 1]);
+                      }
+                      done[0] = end;
+                    }));
     if (done[0] < queries.count()) {
       new OnCpu(index).searchFrom(queries, done[0]);
     }
@@ -60,8 +77,8 @@ public final class Nearest {
   }
 
   /**
-   * Where an id is a place among counts of rows: the cost of one query's row of this rank, counted from 1, or
-   * of its last. It leaves the query's points in no order.
+   * Where an id is a place among counts of rows: the cost of one query's row of this rank, counted
+   * from 1, or of its last. It leaves the query's points in no order.
    */
   public double costOfRow(int query, int[] rowCounts, int rank) {
     long rows = 0;
@@ -100,7 +117,10 @@ public final class Nearest {
   private void sink(int start, int size, double cost, long id) {
     int at = 0;
     for (int child = 1; child < size; child = 2 * at + 1) {
-      child += child + 1 < size && isBefore(costs[start + child], ids[start + child], start + child + 1) ? 1 : 0;
+      child +=
+          child + 1 < size && isBefore(costs[start + child], ids[start + child], start + child + 1)
+              ? 1
+              : 0;
       if (!isBefore(cost, id, start + child)) {
         break;
       }
@@ -123,7 +143,16 @@ public final class Nearest {
     /** In the order of the leaves that the queries fall into. */
     void searchFrom(Points all, int firstQuery) {
       long[] keys = new long[all.count() - firstQuery];
-      Arrays.setAll(keys, i -> (long) index.tree.firsts[index.tree.homeOf(all.values(), (firstQuery + i) * all.width(), 1)] << 32 | (firstQuery + i));
+      Arrays.setAll(
+          keys,
+          i ->
+              (long)
+                          index
+                              .tree
+                              .firsts[
+                              index.tree.homeOf(all.values(), (firstQuery + i) * all.width(), 1)]
+                      << 32
+                  | (firstQuery + i));
       Arrays.sort(keys);
       order = new int[keys.length];
       Arrays.setAll(order, i -> (int) keys[i]);

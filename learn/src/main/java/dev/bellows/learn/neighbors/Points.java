@@ -1,7 +1,8 @@
 package dev.bellows.learn.neighbors;
+
+import dev.bellows.learn.data.Draws;
 import java.io.Serializable;
 import java.util.Arrays;
-import dev.bellows.learn.data.Draws;
 
 /** Dense points, row after row. All values are finite, and so small that no cost overflows. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -35,6 +36,7 @@ public record Points(int width, double[] values) implements Serializable {
 
   /** Feature by feature. */
   public int compare(int row, Points others, int other) {
-    return Arrays.compare(values, row * width, (row + 1) * width, others.values, other * width, (other + 1) * width);
+    return Arrays.compare(
+        values, row * width, (row + 1) * width, others.values, other * width, (other + 1) * width);
   }
 }

@@ -1,11 +1,12 @@
 package dev.bellows.learn.neighbors;
+
 import dev.bellows.kernel.device.Distance;
 import dev.bellows.simd.DenseKernels;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes queries down an index together. Each first looks near itself, for a good limit. Then each node
- * is visited once, by those queries whose limits reach its box. For one thread.
+ * Takes queries down an index together. Each first looks near itself, for a good limit. Then each
+ * node is visited once, by those queries whose limits reach its box. For one thread.
  */
 abstract class Search {
   private static final int QUERIES = DenseKernels.QUERIES;
@@ -75,7 +76,8 @@ abstract class Search {
     int count = chunk.count();
     for (int query = 0; query < count; query++) {
       homes[query] = tree.homeOf(queries, query * width, copies());
-      norms[query] = tiles == null ? 0 : tiles.convert(queries, query * width, floats, query * width, 1);
+      norms[query] =
+          tiles == null ? 0 : tiles.convert(queries, query * width, floats, query * width, 1);
     }
     int[] list = level(0);
     for (int first = 0, end = 0; first < count; first = end) {
@@ -112,8 +114,8 @@ abstract class Search {
     double[] near = bounds[depth];
     int votes = 0;
     for (int i = 0; i < count; i++) {
-      near[2 * i] = bound(list[i], left);
-      near[2 * i + 1] = bound(list[i], left + 1);
+      near[2 * i] = bound(list[i], left, tree.features[node]);
+      near[2 * i + 1] = bound(list[i], left + 1, tree.features[node]);
       votes += near[2 * i + 1] < near[2 * i] ? 1 : 0;
     }
     int[] reaching = level(depth + 1);
@@ -129,13 +131,32 @@ abstract class Search {
     }
   }
 
-  /** At most the cost of any of a node's points; NaN if it is not to be visited. */
-  private double bound(int query, int node) {
+  /**
+   * At most the cost of any of a node's points; NaN if it is not to be visited. The feature that
+   * parts it from its sibling often settles that alone.
+   */
+  private double bound(int query, int node, int feature) {
     if (node == homes[query] || skips(query, node)) {
       return Double.NaN;
-    } else if (index.distance != Distance.INNER_PRODUCT) {
-      return DenseKernels.FASTEST.gap(index.distance.isSquared(), queries, query * width, tree.lows, tree.highs, node * width, width) * (1 - ROUNDING * width);
+    } else if (index.distance == Distance.INNER_PRODUCT) {
+      return productBound(query, node);
     }
+    boolean squared = index.distance.isSquared();
+    double value = queries[query * width + feature];
+    double below = tree.lows[node * width + feature] - value;
+    double outside = below > 0 ? below : value - tree.highs[node * width + feature];
+    if (outside <= 0 && tree.children[node] != 0) {
+      return 0;
+    }
+    double least = squared ? outside * outside : outside;
+    return outside > 0 && least > limits[query]
+        ? least
+        : DenseKernels.FASTEST.gap(
+                squared, queries, query * width, tree.lows, tree.highs, node * width, width)
+            * (1 - ROUNDING * width);
+  }
+
+  private double productBound(int query, int node) {
     double sum = 0;
     for (int i = 0; i < width; i++) {
       double value = queries[query * width + i];
@@ -171,16 +192,28 @@ abstract class Search {
           starts[row] = list[Math.min(next + row, count - 1)] * width;
           bars[row] = next + row < count ? allBars[next + row] : Float.POSITIVE_INFINITY;
         }
-        for (int reached = DenseKernels.FASTEST.score(products, all.values, tile, width, floats, starts, bars, scores); reached != 0; reached &= reached - 1) {
+        for (int reached =
+                DenseKernels.FASTEST.score(
+                    products, all.values, tile, width, floats, starts, bars, scores);
+            reached != 0;
+            reached &= reached - 1) {
           int row = Integer.numberOfTrailingZeros(reached);
-          allBars[next + row] = offerScored(all, list[next + row], bars[row], row * all.size, point, Math.min(all.size, end - point));
+          allBars[next + row] =
+              offerScored(
+                  all,
+                  list[next + row],
+                  bars[row],
+                  row * all.size,
+                  point,
+                  Math.min(all.size, end - point));
         }
       }
     }
   }
 
   /** Gives the query's new bar. */
-  private float offerScored(Tiles all, int query, float firstBar, int at, int firstPoint, int count) {
+  private float offerScored(
+      Tiles all, int query, float firstBar, int at, int firstPoint, int count) {
     float bar = firstBar;
     for (int i = 0; i < count; i++) {
       if (scores[at + i] >= bar) {

@@ -1,11 +1,13 @@
 package dev.bellows.learn.neighbors;
+
 import dev.bellows.kernel.device.Distance;
 import dev.bellows.kernel.device.NeighborWork;
 import dev.bellows.simd.DenseKernels;
 
 /**
- * Points as floats, centred and scaled, for a quick score that rules most of them out. A point whose
- * score is below a query's bar surely costs more than the query's limit, as the bar allows for all rounding.
+ * Points as floats, centred and scaled, for a quick score that rules most of them out. A point
+ * whose score is below a query's bar surely costs more than the query's limit, as the bar allows
+ * for all rounding.
  */
 final class Tiles {
   /** A scaled value beyond this might overflow a float's sum. */
@@ -54,7 +56,10 @@ final class Tiles {
     return tile * size * (width + 1);
   }
 
-  /** Writes every {@code step}th float, and gives the point's norm; infinity if it must be compared exactly. */
+  /**
+   * Writes every {@code step}th float, and gives the point's norm; infinity if it must be compared
+   * exactly.
+   */
   double convert(double[] points, int at, float[] target, int start, int step) {
     double norm = 0;
     for (int i = 0; i < width; i++) {
@@ -62,13 +67,19 @@ final class Tiles {
       target[start + i * step] = Math.abs(value) < SAFE ? (float) value : 0;
       norm += distance == Distance.MANHATTAN ? Math.abs(value) : value * value;
     }
-    return norm < (distance == Distance.MANHATTAN ? SAFE : SAFE * SAFE) ? norm : Double.POSITIVE_INFINITY;
+    return norm < (distance == Distance.MANHATTAN ? SAFE : SAFE * SAFE)
+        ? norm
+        : Double.POSITIVE_INFINITY;
   }
 
   /** For a query with this norm. */
   float bar(double norm, double limit) {
     double scaled = limit * scale * (distance == Distance.MANHATTAN ? 1 : scale);
-    double bar = (distance.isSquared() ? ((1 - slack) * norm - scaled) / 2 : -slack * norm - scaled) - UNDERFLOW;
-    return Double.isFinite(norm) && Math.abs(bar) < Float.MAX_VALUE ? Math.nextDown((float) bar) : Float.NEGATIVE_INFINITY;
+    double bar =
+        (distance.isSquared() ? ((1 - slack) * norm - scaled) / 2 : -slack * norm - scaled)
+            - UNDERFLOW;
+    return Double.isFinite(norm) && Math.abs(bar) < Float.MAX_VALUE
+        ? Math.nextDown((float) bar)
+        : Float.NEGATIVE_INFINITY;
   }
 }

@@ -1,13 +1,11 @@
 package dev.bellows.learn.trees;
-import dev.bellows.learn.device.DeviceCheck;
 
-import dev.bellows.engine.offload.Policy;
 import dev.bellows.kernel.device.Device;
-import dev.bellows.kernel.device.Reason;
 import dev.bellows.learn.data.Draws;
 import dev.bellows.learn.data.Examples;
 import dev.bellows.learn.data.Features;
 import dev.bellows.learn.data.Targets;
+import dev.bellows.learn.device.DeviceCheck;
 import dev.bellows.learn.device.Offloader;
 import dev.bellows.learn.team.Team;
 import dev.bellows.learn.trees.grow.Growth;
@@ -17,16 +15,9 @@ import dev.bellows.learn.trees.model.Goal;
 import dev.bellows.learn.trees.model.Objective;
 import dev.bellows.learn.trees.score.PackedForest;
 import dev.bellows.learn.trees.score.Scorer;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 

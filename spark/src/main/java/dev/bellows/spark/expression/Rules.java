@@ -74,7 +74,8 @@ final class Rules {
               "CPU",
               "comparing nested elements; sorts and sets with NaN or -0.0; comparators that compute"),
           new Family("Lambdas", LambdaRules::register, "CPU", "`aggregate` with a last step"),
-          new Family("Models", ModelRules::register, "CPU; GPU for trees' scores", ""));
+          new Family(
+              "Models", ModelRules::register, "CPU; GPU for trees' scores and neighbours", ""));
 
   static final Rules ALL = new Rules();
 

@@ -10,10 +10,13 @@ import dev.bellows.engine.task.TaskScope;
 import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Serial;
+import dev.bellows.spark.interop.Shared;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import net.jpountz.lz4.LZ4CompressorWithLength;
 import net.jpountz.lz4.LZ4DecompressorWithLength;
 import net.jpountz.lz4.LZ4Factory;
@@ -102,16 +105,13 @@ public final class Pipeline {
    * as Spark's own are when they count against {@code spark.driver.maxResultSize}.
    */
   public static List<List<byte[]>> collect(RDD<Operator> input, Summary summary) {
-    RDD<Object> results =
-        transform(
-            input,
-            null,
-            false,
-            (parts, scope) -> Scala.single(compress(summary.of(joined(parts), scope))));
+    Object[] results =
+        runForOne(
+            input, (parts, scope) -> Scala.single(compress(summary.of(joined(parts), scope))));
     LZ4DecompressorWithLength decompressor =
         new LZ4DecompressorWithLength(LZ4Factory.fastestInstance().safeDecompressor());
     List<List<byte[]>> byPartition = new ArrayList<>();
-    for (Object result : (Object[]) results.context().runJob(results, new First(), tag())) {
+    for (Object result : results) {
       List<byte[]> parts = Arrays.asList((byte[][]) result);
       parts.replaceAll(decompressor::decompress);
       byPartition.add(parts);
@@ -119,17 +119,31 @@ public final class Pipeline {
     return byPartition;
   }
 
-  /** Runs a job that gives a small object of ours for each partition. */
+  /**
+   * Runs a job that gives an object of ours for each partition. In local mode they need not be
+   * serialized.
+   */
   public static <I, R extends Serializable> List<R> ask(RDD<I> input, Question<I, R> question) {
-    RDD<Object> answers =
-        transform(
-            input,
-            null,
-            false,
-            (parts, scope) -> Scala.single(Serial.write(question.of(parts, scope))));
-    return Arrays.stream((Object[]) answers.context().runJob(answers, new First(), tag()))
+    if (input.context().isLocal()) {
+      Shared<Map<Integer, R>> answers = Shared.of(input.context(), new ConcurrentSkipListMap<>());
+      runForOne(
+          input,
+          (parts, scope) -> {
+            answers.get().put(scope.partitionIndex(), question.of(parts, scope));
+            return Scala.single(true);
+          });
+      return List.copyOf(answers.get().values());
+    }
+    return Arrays.stream(
+            runForOne(
+                input, (parts, scope) -> Scala.single(Serial.write(question.of(parts, scope)))))
         .map(bytes -> Serial.<R>read((byte[]) bytes))
         .toList();
+  }
+
+  private static <I> Object[] runForOne(RDD<I> input, Task<I, Object> task) {
+    return (Object[])
+        input.context().runJob(transform(input, null, false, task), new First(), tag());
   }
 
   private static byte[][] compress(List<byte[]> parts) {

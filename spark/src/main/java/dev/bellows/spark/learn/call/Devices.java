@@ -1,10 +1,11 @@
 package dev.bellows.spark.learn.call;
+
+import dev.bellows.learn.device.Offloader;
 import dev.bellows.spark.gpu.Placement;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import java.io.Serializable;
 import java.util.Map;
 import org.apache.spark.SparkContext;
-import dev.bellows.learn.device.Offloader;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Where a model's work may run, and the metrics that count where it did. */

@@ -1,9 +1,10 @@
 package dev.bellows.spark.learn.call;
-import org.apache.spark.SparkContext;
-import java.util.function.Supplier;
-import java.lang.ref.WeakReference;
-import org.jspecify.annotations.Nullable;
+
 import java.io.Serializable;
+import java.lang.ref.WeakReference;
+import java.util.function.Supplier;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
 
 /** Something that a model makes once for each Spark that it is used with. */
 public final class PerContext<T> implements Serializable {

@@ -9,6 +9,7 @@ import dev.bellows.spark.learn.input.Deal;
 import java.io.Serializable;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,8 @@ import java.util.concurrent.TimeoutException;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkException;
+import org.apache.spark.SparkStatusTracker;
+import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
@@ -127,13 +130,15 @@ public final class Gang {
   private Optional<Exception> launch(Desk desk, int launch) {
     workers =
         launch == 0 || slots.areDynamic() ? workers : Math.max(1, Math.min(workers, slots.now()));
-    Future<Long> job = stage(desk, launch).partitionBy(new HashPartitioner(1)).countAsync();
+    JavaFutureAction<Long> job =
+        stage(desk, launch).partitionBy(new HashPartitioner(1)).countAsync();
     try {
       for (long lastFull = System.nanoTime(); ; ) {
         boolean ended = hasEnded(job);
         leader.tend();
         lastFull = slots.now() >= workers ? System.nanoTime() : lastFull;
-        Optional<String> setback = setback(desk, Duration.ofNanos(System.nanoTime() - lastFull));
+        Optional<String> setback =
+            setback(desk, job, Duration.ofNanos(System.nanoTime() - lastFull));
         if (ended || setback.isPresent()) {
           return Optional.of(
               new SparkException("Training stopped: " + setback.orElse("the workers have ended")));
@@ -165,7 +170,15 @@ public final class Gang {
     }
   }
 
-  private Optional<String> setback(Desk desk, Duration shortOfSlots) {
+  private boolean isRunning(JavaFutureAction<?> job) {
+    SparkStatusTracker tracker = context.statusTracker();
+    return job.jobIds().stream()
+        .flatMap(id -> Scala.optional(tracker.getJobInfo(id)).stream())
+        .flatMapToInt(info -> Arrays.stream(info.stageIds()))
+        .anyMatch(stage -> tracker.getStageInfo(stage).exists(info -> info.numActiveTasks() > 0));
+  }
+
+  private Optional<String> setback(Desk desk, JavaFutureAction<?> job, Duration shortOfSlots) {
     Optional<Desk.Trouble> trouble = desk.trouble();
     if (trouble.isPresent() && trouble.get().isFinal()) {
       throw new BadInputException(trouble.get().message());
@@ -174,12 +187,15 @@ public final class Gang {
     }
     Duration patience = timeout.dividedBy(PATIENCE_DIVISOR);
     int present = desk.present();
-    int fewer =
-        slots.areDynamic() && present > 0 && desk.silence().compareTo(patience) > 0
-            ? present
-            : shortOfSlots.compareTo(patience) > 0
-                ? slots.now()
-                : desk.silence().compareTo(timeout.multipliedBy(2)) > 0 ? workers / 2 : workers;
+    int fewer = workers;
+    if (slots.areDynamic() && present > 0 && desk.silence().compareTo(patience) > 0) {
+      fewer = present;
+    } else if (shortOfSlots.compareTo(patience) > 0) {
+      fewer = slots.now();
+    } else if (desk.silence().compareTo(timeout) > 0 && !isRunning(job)) {
+      // Spark counts the slots of excluded executors, and of those that other jobs never give up.
+      fewer = workers / 2;
+    }
     if (fewer >= workers) {
       return Optional.empty();
     }

@@ -1,30 +1,32 @@
 package dev.bellows.spark.learn.input;
-import java.util.List;
+
+import dev.bellows.engine.task.Operator;
 import dev.bellows.learn.data.BadInputException;
-import org.apache.spark.storage.StorageLevel;
+import dev.bellows.spark.exchange.Exchanges;
+import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.operator.Inputs;
+import dev.bellows.spark.task.Pipeline;
 import java.io.Serializable;
 import java.util.ArrayDeque;
-import java.util.function.Supplier;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import dev.bellows.spark.operator.Inputs;
-import org.apache.spark.sql.execution.SparkPlan;
 import java.util.Deque;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.rdd.RDD;
-import dev.bellows.spark.interop.Scala;
-import dev.bellows.spark.exchange.Exchanges;
-import dev.bellows.spark.task.Pipeline;
-import java.util.function.Function;
-import dev.bellows.engine.task.Operator;
-import scala.Option;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.QueryExecution;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
- * A DataFrame's rows, cached as blocks that spill to disk and are computed again if lost. A block is a few
- * arrays of primitives. A mistake in the rows travels as a value, so that Spark retries nothing for it.
+ * A DataFrame's rows, cached as blocks that spill to disk and are computed again if lost. A block
+ * is a few arrays of primitives. A mistake in the rows travels as a value, so that Spark retries
+ * nothing for it.
  */
 public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
   /** Gives a partition's blocks, and then null. */
@@ -41,17 +43,28 @@ public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
   /** The survey runs as the query's execution, and fills the cache. */
   static <T> T read(Dataset<?> data, String title, Reader reader, Function<BlockCache, T> survey) {
     QueryExecution query = data.queryExecution();
-    return SQLExecution.withNewExecutionId(query, Option.apply("read " + title), () -> {
-      SparkPlan plan = query.executedPlan() instanceof AdaptiveSparkPlanExec adaptive ? Exchanges.unwrap(adaptive.finalPhysicalPlan()) : query.executedPlan();
-      RDD<Object> arrays = Pipeline.transform(Inputs.batches(plan, Inputs.all(plan)), null, false, (parts, scope) -> arraysOf(reader.open(Pipeline.joined(parts))));
-      BlockCache cache = new BlockCache(arrays.persist(StorageLevel.MEMORY_AND_DISK()));
-      try {
-        return survey.apply(cache);
-      } catch (Exception e) {
-        cache.close();
-        throw e;
-      }
-    });
+    return SQLExecution.withNewExecutionId(
+        query,
+        Option.apply("read " + title),
+        () -> {
+          SparkPlan plan =
+              query.executedPlan() instanceof AdaptiveSparkPlanExec adaptive
+                  ? Exchanges.unwrap(adaptive.finalPhysicalPlan())
+                  : query.executedPlan();
+          RDD<Object> arrays =
+              Pipeline.transform(
+                  Inputs.batches(plan, Inputs.all(plan)),
+                  null,
+                  false,
+                  (parts, scope) -> arraysOf(reader.open(Pipeline.joined(parts))));
+          BlockCache cache = new BlockCache(arrays.persist(StorageLevel.MEMORY_AND_DISK()));
+          try {
+            return survey.apply(cache);
+          } catch (Exception e) {
+            cache.close();
+            throw e;
+          }
+        });
   }
 
   /** The first array of the next block, or null. Throws a mistake that was met in the rows. */
@@ -70,18 +83,20 @@ public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
     }
   }
 
-  private static scala.collection.Iterator<Object> arraysOf(Supplier<@Nullable List<Object>> blocks) {
+  private static scala.collection.Iterator<Object> arraysOf(
+      Supplier<@Nullable List<Object>> blocks) {
     Deque<Object> ready = new ArrayDeque<>();
     boolean[] failed = {false};
-    return Scala.pulling(() -> {
-      try {
-        List<Object> block = ready.isEmpty() && !failed[0] ? blocks.get() : null;
-        ready.addAll(block == null ? List.of() : block);
-        return ready.poll();
-      } catch (BadInputException e) {
-        failed[0] = true;
-        return e.getMessage();
-      }
-    });
+    return Scala.pulling(
+        () -> {
+          try {
+            List<Object> block = ready.isEmpty() && !failed[0] ? blocks.get() : null;
+            ready.addAll(block == null ? List.of() : block);
+            return ready.poll();
+          } catch (BadInputException e) {
+            failed[0] = true;
+            return e.getMessage();
+          }
+        });
   }
 }

@@ -50,7 +50,8 @@ final class ExampleReader {
     }
     batch = following;
     next = 0;
-    requirePresent(source.features().nullsOf(batch.columns), batch.rows, source.features().names().get(0));
+    requirePresent(
+        source.features().nullsOf(batch.columns), batch.rows, source.features().names().get(0));
     features.at(batch.columns, batch.rows);
     width = width < 0 ? features.width(0) : width;
     return true;

@@ -1,26 +1,14 @@
 package dev.bellows.spark.learn.input;
-import java.util.Optional;
 
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Examples;
-import dev.bellows.spark.exchange.Exchanges;
-import dev.bellows.spark.interop.Scala;
-import dev.bellows.spark.operator.Inputs;
 import dev.bellows.spark.task.Pipeline;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Rows to learn from, checked and cached. */
@@ -35,16 +23,22 @@ public final class ExampleSet implements AutoCloseable {
   }
 
   /** Refuses wrong rows, and a DataFrame that has none. */
-  public static ExampleSet read(Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
-    BlockCache.Reader reader = input -> {
-      ExampleReader blocks = new ExampleReader(source, input);
-      return () -> Optional.ofNullable(blocks.next()).map(Examples::toArrays).orElse(null);
-    };
-    return BlockCache.read(source.select(data, partitionsForGroups), title, reader, cache -> {
-      ExampleSet set = new ExampleSet(cache, source);
-      set.survey(title);
-      return set;
-    });
+  public static ExampleSet read(
+      Dataset<?> data, ExampleColumns source, int partitionsForGroups, String title) {
+    BlockCache.Reader reader =
+        input -> {
+          ExampleReader blocks = new ExampleReader(source, input);
+          return () -> Optional.ofNullable(blocks.next()).map(Examples::toArrays).orElse(null);
+        };
+    return BlockCache.read(
+        source.select(data, partitionsForGroups),
+        title,
+        reader,
+        cache -> {
+          ExampleSet set = new ExampleSet(cache, source);
+          set.survey(title);
+          return set;
+        });
   }
 
   public long values() {
@@ -71,14 +65,14 @@ public final class ExampleSet implements AutoCloseable {
 
   @Override
   public void close() {
- cache.close();
-}
-
-  static @Nullable Examples nextBlock(Iterator<Object> arrays) {
-    return BlockCache.nextHead(arrays) instanceof int[] head ? Examples.ofArrays(head, arrays) : null;
+    cache.close();
   }
 
-
+  static @Nullable Examples nextBlock(Iterator<Object> arrays) {
+    return BlockCache.nextHead(arrays) instanceof int[] head
+        ? Examples.ofArrays(head, arrays)
+        : null;
+  }
 
   private Stream<PartitionFacts> filled() {
     return partitions.stream().filter(facts -> facts.rows() > 0);
@@ -86,7 +80,8 @@ public final class ExampleSet implements AutoCloseable {
 
   private void survey(String title) {
     partitions =
-        Pipeline.ask(cache.arrays(), (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
+        Pipeline.ask(
+            cache.arrays(), (all, scope) -> PartitionFacts.of(CollectionConverters.asJava(all)));
     for (PartitionFacts facts : partitions) {
       if (!facts.problem().isEmpty()) {
         throw new BadInputException(facts.problem());

@@ -1,5 +1,4 @@
 package dev.bellows.spark.learn.input;
-import java.util.function.IntConsumer;
 
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
@@ -9,6 +8,7 @@ import dev.bellows.kernel.function.Memory;
 import dev.bellows.kernel.nested.Unpacker;
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Features;
+import java.util.function.IntConsumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 
 /**
@@ -82,7 +82,10 @@ public final class FeatureReader {
             end - first, width, floats, starts, listIndexes(first, starts, width), source.absent());
   }
 
-  /** Sets a row's features, all of them, as doubles. The target is zero, and a null element gives NaN. */
+  /**
+   * Sets a row's features, all of them, as doubles. The target is zero, and a null element gives
+   * NaN.
+   */
   public void readExactly(int row, int width, double[] target, int at) {
     if (width(row) != width) {
       throw source.wrongWidth(width, width(row));
@@ -138,12 +141,13 @@ public final class FeatureReader {
       }
     }
     forEachNull(row, count, i -> target[at + i] = Float.NaN);
-}
+  }
 
-private void forEachNull(int row, int count, IntConsumer action) {
-for (int i = 0; i < count; i += Long.SIZE) {
+  private void forEachNull(int row, int count, IntConsumer action) {
+    for (int i = 0; i < count; i += Long.SIZE) {
       long nulls =
-          Memory.readLong(values.bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
+          Memory.readLong(
+              values.bytes, Slices.start(values.slice(row)) + Long.BYTES + i / Byte.SIZE);
       for (; nulls != 0; nulls &= nulls - 1) {
         action.accept(i + Long.numberOfTrailingZeros(nulls));
       }

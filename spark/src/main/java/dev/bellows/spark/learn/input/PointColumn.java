@@ -1,13 +1,14 @@
 package dev.bellows.spark.learn.input;
-import java.util.List;
-import dev.bellows.learn.data.BadInputException;
-import java.io.Serializable;
-import org.apache.spark.sql.types.StructType;
-import dev.bellows.kernel.device.Distance;
-import dev.bellows.kernel.column.TooLargeException;
-import java.util.stream.IntStream;
-import dev.bellows.learn.neighbors.Points;
+
 import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.column.TooLargeException;
+import dev.bellows.kernel.device.Distance;
+import dev.bellows.learn.data.BadInputException;
+import dev.bellows.learn.neighbors.Points;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.StructType;
 
 /** A column of vectors or arrays, as points between which distances are measured. */
 public record PointColumn(FeatureColumns source, Distance distance) implements Serializable {
@@ -25,7 +26,8 @@ public record PointColumn(FeatureColumns source, Distance distance) implements S
   /** Leaves out the null rows. */
   public Points read(FeatureReader reader, Column column, int first, int end, int width) {
     if (width < 1 || width > MOST_FEATURES) {
-      throw mistake("has vectors of " + width + " features, and they must have from 1 to " + MOST_FEATURES);
+      throw mistake(
+          "has vectors of " + width + " features, and they must have from 1 to " + MOST_FEATURES);
     }
     int[] rows = IntStream.range(first, end).filter(row -> !column.isNull(row)).toArray();
     if (rows.length > 1 && 8L * rows.length * width > TooLargeException.MAX_BYTES * 8L) {
@@ -37,7 +39,12 @@ public record PointColumn(FeatureColumns source, Distance distance) implements S
     }
     for (int at = 0; at < values.length; at++) {
       if (!(Math.abs(values[at]) <= Points.LARGEST)) {
-        throw mistake(Double.isNaN(values[at]) ? "holds NaN or a null element" : Double.isInfinite(values[at]) ? "holds an infinite value" : "holds a value beyond " + Points.LARGEST);
+        throw mistake(
+            Double.isNaN(values[at])
+                ? "holds NaN or a null element"
+                : Double.isInfinite(values[at])
+                    ? "holds an infinite value"
+                    : "holds a value beyond " + Points.LARGEST);
       }
       values[at] += 0.0;
     }

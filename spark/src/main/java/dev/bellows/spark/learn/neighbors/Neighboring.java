@@ -1,34 +1,40 @@
 package dev.bellows.spark.learn.neighbors;
-import dev.bellows.learn.hdbscan.NeighborCheck;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
+
+import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.TooLargeException;
-import dev.bellows.spark.learn.call.ColumnCall;
-import dev.bellows.learn.neighbors.Nearest;
-import dev.bellows.spark.learn.input.FeatureReader;
+import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.FieldLayout;
-import dev.bellows.spark.learn.input.PointColumn;
 import dev.bellows.kernel.nested.Lists;
-import org.apache.spark.sql.types.DataType;
-import dev.bellows.spark.learn.call.Devices;
-import java.util.stream.Stream;
-import dev.bellows.learn.neighbors.Points;
-import dev.bellows.spark.learn.call.Shared;
-import java.util.Arrays;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.learn.device.Offloader;
-import java.util.List;
+import dev.bellows.learn.hdbscan.NeighborCheck;
 import dev.bellows.learn.neighbors.Index;
-import dev.bellows.kernel.column.Type;
-import dev.bellows.kernel.column.Column;
+import dev.bellows.learn.neighbors.Nearest;
+import dev.bellows.learn.neighbors.Points;
+import dev.bellows.spark.interop.Shared;
+import dev.bellows.spark.learn.call.ColumnCall;
+import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.input.FeatureReader;
+import dev.bellows.spark.learn.input.PointColumn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /**
- * For each point, the ids and distances of its nearest items, from the nearest. The items are in shards,
- * which are searched one after another, so that only one need be in memory. A null point gives null.
+ * For each point, the ids and distances of its nearest items, from the nearest. The items are in
+ * shards, which are searched one after another, so that only one need be in memory. A null point
+ * gives null.
  */
-public record Neighboring(List<Shared<Index>> shards, int width, int count, PointColumn source, Devices devices) implements ColumnCall {
+public record Neighboring(
+    List<Shared<Index>> shards, int width, int count, PointColumn source, Devices devices)
+    implements ColumnCall {
   public static final StructType TYPE =
-      new StructType().add("indices", DataTypes.createArrayType(DataTypes.LongType, false)).add("distances", DataTypes.createArrayType(DataTypes.DoubleType, false));
+      new StructType()
+          .add("indices", DataTypes.createArrayType(DataTypes.LongType, false))
+          .add("distances", DataTypes.createArrayType(DataTypes.DoubleType, false));
 
   @Override
   public String name() {
@@ -51,7 +57,8 @@ public record Neighboring(List<Shared<Index>> shards, int width, int count, Poin
       }
       Points queries = source.read(reader.at(arguments, rows), arguments[0], 0, rows, width);
       Nearest nearest = new Nearest(queries.count(), count);
-      shards.forEach(shard -> nearest.search(shard.get(), queries, offloader, NeighborCheck::trusts));
+      shards.forEach(
+          shard -> nearest.search(shard.get(), queries, offloader, NeighborCheck::trusts));
       return pack(nearest.sorted(), arguments[0], rows, packers);
     };
   }
@@ -64,11 +71,20 @@ public record Neighboring(List<Shared<Index>> shards, int width, int count, Poin
     long[] ids = new long[starts[rows]];
     long[] distances = new long[ids.length];
     Arrays.setAll(ids, i -> nearest.id(i / count, i % count));
-    Arrays.setAll(distances, i -> Double.doubleToRawLongBits(source.distance().ofCost(nearest.cost(i / count, i % count))));
+    Arrays.setAll(
+        distances,
+        i ->
+            Double.doubleToRawLongBits(
+                source.distance().ofCost(nearest.cost(i / count, i % count))));
     Lists lists = new Lists(Column.ofNumbers(Type.INT64, ids, null), starts, points.nulls, rows);
     Column[] fields = {
-      packers.get(0).arrays(lists, FieldLayout.LONG), packers.get(1).arrays(lists.of(Column.ofNumbers(Type.FLOAT64, distances, null)), FieldLayout.DOUBLE)
+      packers.get(0).arrays(lists, FieldLayout.LONG),
+      packers
+          .get(1)
+          .arrays(lists.of(Column.ofNumbers(Type.FLOAT64, distances, null)), FieldLayout.DOUBLE)
     };
-    return packers.get(2).structs(fields, List.of(FieldLayout.BYTES, FieldLayout.BYTES), points.nulls, rows);
+    return packers
+        .get(2)
+        .structs(fields, List.of(FieldLayout.BYTES, FieldLayout.BYTES), points.nulls, rows);
   }
 }

@@ -1,22 +1,31 @@
 package dev.bellows.spark.learn.neighbors;
-import java.util.Arrays;
+
+import dev.bellows.kernel.column.Column;
+import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.kernel.nested.Packer;
 import dev.bellows.learn.device.Offloader;
-import org.apache.spark.sql.types.StructType;
 import dev.bellows.learn.hdbscan.Placer;
-import dev.bellows.kernel.device.FieldLayout;
+import dev.bellows.spark.interop.Shared;
 import dev.bellows.spark.learn.call.ColumnCall;
-import org.apache.spark.sql.types.DataType;
-import dev.bellows.spark.learn.input.FeatureReader;
 import dev.bellows.spark.learn.call.Devices;
+import dev.bellows.spark.learn.input.FeatureReader;
 import dev.bellows.spark.learn.input.PointColumn;
+import java.util.Arrays;
 import java.util.List;
-import dev.bellows.spark.learn.call.Shared;
-import dev.bellows.kernel.column.Column;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
-/** For each point, its cluster, how surely it belongs there, and how much of an outlier it is. A null point gives null. */
-public record Placing(Shared<Placer> placer, PointColumn source, Devices devices) implements ColumnCall {
-  public static final StructType TYPE = new StructType().add("label", "int").add("probability", "double").add("outlierScore", "double");
+/**
+ * For each point, its cluster, how surely it belongs there, and how much of an outlier it is. A
+ * null point gives null.
+ */
+public record Placing(Shared<Placer> placer, PointColumn source, Devices devices)
+    implements ColumnCall {
+  public static final StructType TYPE =
+      new StructType()
+          .add("label", "int")
+          .add("probability", "double")
+          .add("outlierScore", "double");
 
   @Override
   public String name() {
@@ -35,7 +44,11 @@ public record Placing(Shared<Placer> placer, PointColumn source, Devices devices
     FeatureReader reader = new FeatureReader(source.source());
     Packer packer = new Packer(Long.MAX_VALUE);
     return (arguments, rows) -> {
-      Placer.Placed placed = model.place(source.read(reader.at(arguments, rows), arguments[0], 0, rows, model.index().points.width()), offloader);
+      Placer.Placed placed =
+          model.place(
+              source.read(
+                  reader.at(arguments, rows), arguments[0], 0, rows, model.index().points.width()),
+              offloader);
       long[][] words = new long[3][rows];
       for (int row = 0, point = 0; row < rows; row++) {
         if (!arguments[0].isNull(row)) {

@@ -9,7 +9,6 @@ import dev.bellows.learn.trees.model.Forest;
 import dev.bellows.learn.trees.model.Link;
 import dev.bellows.learn.trees.score.Contributions;
 import dev.bellows.learn.trees.score.Scorer;
-import dev.bellows.spark.gpu.Placement;
 import dev.bellows.spark.learn.call.ColumnCall;
 import dev.bellows.spark.learn.call.NumberLists;
 import dev.bellows.spark.learn.input.FeatureColumns;
@@ -18,7 +17,6 @@ import dev.bellows.spark.learn.input.Margins;
 import java.util.Arrays;
 import java.util.Locale;
 import org.apache.spark.ml.linalg.SQLDataTypes;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +64,7 @@ public record Scoring(
   public Instance start(boolean batched) {
     SharedForest.Loaded loaded = shared.loaded().get();
     Forest forest = loaded.forest;
-    Offloader offloader =
-        batched
-            ? shared.devices().onCpu(onCpu).open()
-            : Offloader.NONE;
+    Offloader offloader = batched ? shared.devices().onCpu(onCpu).open() : Offloader.NONE;
     Scorer scorer = new Scorer(loaded.packed(), offloader, TreeCheck::trusts);
     Writer writer =
         switch (output) {

@@ -1,10 +1,11 @@
 package dev.bellows.spark.learn.trees;
-import org.jspecify.annotations.Nullable;
-import dev.bellows.spark.learn.call.Devices;
-import dev.bellows.spark.learn.call.Shared;
+
 import dev.bellows.learn.trees.model.Forest;
-import java.io.Serializable;
 import dev.bellows.learn.trees.score.PackedForest;
+import dev.bellows.spark.interop.Shared;
+import dev.bellows.spark.learn.call.Devices;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** A forest that tasks can score with. */
 public record SharedForest(Shared<Loaded> loaded, Devices devices) implements Serializable {

@@ -14,6 +14,10 @@ import dev.bellows.learn.trees.model.Goal;
 import dev.bellows.learn.trees.model.Objective;
 import dev.bellows.ml.BoostedTreesRegressionModel;
 import dev.bellows.ml.BoostedTreesRegressor;
+import dev.bellows.ml.Hdbscan;
+import dev.bellows.ml.HdbscanModel;
+import dev.bellows.ml.NearestNeighbors;
+import dev.bellows.ml.NearestNeighborsModel;
 import dev.bellows.ml.Sample;
 import dev.bellows.spark.Settings;
 import dev.bellows.spark.gpu.Placement;
@@ -31,10 +35,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -118,6 +124,7 @@ class TreeFaultsTest {
       BoostedTreesRegressionModel later = train(rows, "again", "gpu", 0);
       assertThat(later.toXgboostJson()).isEqualTo(undisturbed);
       assertThat(later.summary().gpuRows()).isPositive();
+      assertModelsAgreeOnBothDevices(later, rows);
     }
   }
 
@@ -190,6 +197,30 @@ class TreeFaultsTest {
             .hasMessageContaining("sabotage");
       }
     }
+  }
+
+  /** On the same cluster, which is slow to start. */
+  private static void assertModelsAgreeOnBothDevices(
+      BoostedTreesRegressionModel trees, Dataset<Row> rows) {
+    Dataset<Row> points =
+        rows.sparkSession()
+            .range(4100)
+            .selectExpr("id", "array(id % 64 + id div 64 % 2 * 99, sin(id)) features");
+    List<List<Object>> outcomes = new ArrayList<>();
+    for (String device : List.of("gpu", "cpu")) {
+      rows.sparkSession().conf().set(Settings.DEVICE, device);
+      NearestNeighborsModel neighbors = new NearestNeighbors().setIdCol("id").fit(points);
+      HdbscanModel clusters = new Hdbscan().fit(points);
+      outcomes.add(
+          List.of(
+              Set.copyOf(trees.transform(rows).select("label", "prediction").collectAsList()),
+              neighbors.transform(points.where("id < 300")).collectAsList(),
+              clusters.transform(points).collectAsList()));
+      assertThat(List.of(neighbors.gpuRows(), clusters.gpuRows()))
+          .allMatch(count -> (count > 0) == device.equals("gpu"));
+    }
+    assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
+    assertThat(trees.gpuRows()).isEqualTo(1000);
   }
 
   private BoostedTreesRegressionModel train(

@@ -1,27 +1,32 @@
-package dev.bellows.spark.learn.call;
+package dev.bellows.spark.interop;
+
 import java.io.Serializable;
-import java.util.Map;
-import org.apache.spark.SparkContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.lang.ref.WeakReference;
-import dev.bellows.spark.interop.Serial;
 import java.util.Collections;
-import dev.bellows.spark.interop.Scala;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.apache.spark.broadcast.Broadcast;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import org.apache.spark.SparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.jspecify.annotations.Nullable;
 
-/** An object of ours that tasks read. It is broadcast as bytes, and decoded once in each executor. */
+/**
+ * An object of ours that tasks read. It is broadcast as bytes, and decoded once in each executor.
+ */
 public final class Shared<T> implements Serializable, AutoCloseable {
   private static final long serialVersionUID = 1;
 
   /** An object lasts as long as Spark keeps its bytes in memory. */
   private static final Map<byte[], Object> DECODED = new WeakHashMap<>();
 
-  /** In local mode, tasks read the driver's own object, which lasts as long as the driver refers to it. */
-  private static final Map<UUID, WeakReference<Object>> LOCAL = Collections.synchronizedMap(new WeakHashMap<>());
+  /**
+   * In local mode, tasks read the driver's own object, which lasts as long as the driver refers to
+   * it.
+   */
+  private static final Map<UUID, WeakReference<Object>> LOCAL =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final UUID id = UUID.randomUUID();
   private final @Nullable Broadcast<byte[]> bytes;
@@ -47,7 +52,9 @@ public final class Shared<T> implements Serializable, AutoCloseable {
   @SuppressWarnings("unchecked")
   public T get() {
     if (bytes == null) {
-      return own != null ? own : (T) Objects.requireNonNull(Objects.requireNonNull(LOCAL.get(id)).get());
+      return own != null
+          ? own
+          : (T) Objects.requireNonNull(Objects.requireNonNull(LOCAL.get(id)).get());
     }
     byte[] value = bytes.value();
     synchronized (DECODED) {
