@@ -33,12 +33,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <spark.version>4.1.4</spark.version>
-    <!-- These five are the versions that Spark ships. -->
+    <!-- These six are the versions that Spark ships. -->
     <scala.version>2.13.17</scala.version>
     <parquet.version>1.16.0</parquet.version>
     <hadoop.version>3.4.2</hadoop.version>
     <jackson.version>2.21.2</jackson.version>
     <commons.math.version>3.6.1</commons.math.version>
+    <netlib.version>3.0.4</netlib.version>
     <asm.version>9.11.1</asm.version>
     <xgboost.version>3.4.0</xgboost.version>
     <junit.version>5.14.5</junit.version>

@@ -31,5 +31,11 @@
       <artifactId>bellows-simd</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ludovic.netlib</groupId>
+      <artifactId>blas</artifactId>
+      <version>${netlib.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -98,8 +98,46 @@ def hdbscan(job: Job) -> Learner:
     )
 
 
+def fitting(job: Job) -> Learner:
+    """scikit-learn on doubles. The result is the cost, the explained share, the RMSE or the loss."""
+    features, labels = read_matrix(job["training"])
+    rows, settings = features.astype("f8"), job["settings"]
+    if "centres" in settings:
+        clusterer = importlib.import_module("sklearn.cluster").KMeans(
+            settings["centres"], init="random", n_init=1, max_iter=settings["steps"], tol=0
+        )
+        return Learner(
+            lambda: clusterer.fit(rows),
+            lambda model: model.predict(rows),
+            lambda model, _: numpy.array([model.inertia_]),
+        )
+    if "components" in settings:
+        reducer = importlib.import_module("sklearn.decomposition").PCA(settings["components"])
+        return Learner(
+            lambda: reducer.fit(rows),
+            lambda model: model.transform(rows),
+            lambda model, _: model.explained_variance_ratio_.sum(keepdims=True),
+        )
+    if not settings:
+        regression = importlib.import_module("sklearn.linear_model").LinearRegression()
+        return Learner(
+            lambda: regression.fit(rows, labels),
+            lambda model: model.predict(rows),
+            lambda _, values: (values - labels).std(keepdims=True),
+        )
+    classifier = importlib.import_module("sklearn.linear_model").LogisticRegression(
+        C=numpy.inf, max_iter=settings["steps"], tol=0
+    )
+    loss = importlib.import_module("sklearn.metrics").log_loss
+    return Learner(
+        lambda: classifier.fit(rows, labels),
+        lambda model: model.predict_proba(rows),
+        lambda _, chances: numpy.array([loss(labels, chances)]),
+    )
+
+
 def main(job: Job) -> None:
-    learner = {"TREES": trees, "NEIGHBORS": neighbors, "HDBSCAN": hdbscan}[job["task"]](
+    learner = {"TREES": trees, "NEIGHBORS": neighbors, "HDBSCAN": hdbscan, "ML": fitting}[job["task"]](
         job
     )
     for _ in range(job["passes"]):

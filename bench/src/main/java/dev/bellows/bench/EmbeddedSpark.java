@@ -21,7 +21,7 @@ public final class EmbeddedSpark {
     }
   }
 
-  static SparkSession stock() {
+  public static SparkSession stock() {
     return builder().getOrCreate();
   }
 

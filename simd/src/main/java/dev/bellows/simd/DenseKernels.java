@@ -11,6 +11,9 @@ public interface DenseKernels {
   /** Every tile's size divides this. */
   int WIDEST_TILE = 48;
 
+  /** In floats. */
+  int WIDEST_VECTOR = 16;
+
   DenseKernels FASTEST = choose();
 
   /**
@@ -49,6 +52,13 @@ public interface DenseKernels {
       double[] highs,
       int box,
       int width);
+
+  /**
+   * Sets {@code squares} to the sum of the first rows' outer products.
+   *
+   * @param width a multiple of {@link #WIDEST_VECTOR}
+   */
+  void square(float[] rows, int count, int width, float[] squares);
 
   private static DenseKernels choose() {
     if (ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()

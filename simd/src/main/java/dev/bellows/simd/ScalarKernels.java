@@ -1,5 +1,7 @@
 package dev.bellows.simd;
 
+import java.util.Arrays;
+
 /** The plain form of the kernels, and the end of a row that is too short for a vector. */
 final class ScalarKernels implements DenseKernels {
   @Override
@@ -45,6 +47,18 @@ final class ScalarKernels implements DenseKernels {
       int box,
       int width) {
     return gapOf(squared, points, point, lows, highs, box, width);
+  }
+
+  @Override
+  public void square(float[] rows, int count, int width, float[] squares) {
+    Arrays.fill(squares, 0);
+    for (int start = 0; start < count * width; start += width) {
+      for (int one = 0; one < width; one++) {
+        for (int other = 0; other < width; other++) {
+          squares[one * width + other] += rows[start + one] * rows[start + other];
+        }
+      }
+    }
   }
 
   /** A number and its magnitude add up to twice its positive part, with no branch. */

@@ -12,10 +12,15 @@ import jdk.incubator.vector.VectorSpecies;
  * long.
  */
 final class VectorKernels implements DenseKernels {
+  /**
+   * The species of MLlib's BLAS. Once a JVM has used two, its compiler boxes vectors, which is ten
+   * times slower.
+   */
   private static final VectorSpecies<Float> FLOATS =
-      FloatVector.SPECIES_PREFERRED.length() > 16
+      FloatVector.SPECIES_MAX.length() > WIDEST_VECTOR
           ? FloatVector.SPECIES_512
-          : FloatVector.SPECIES_PREFERRED;
+          : FloatVector.SPECIES_MAX;
+
   private static final VectorSpecies<Double> DOUBLES = FLOATS.withLanes(double.class);
   private static final int LANES = FLOATS.length();
   private static final int TILE = 3 * LANES;
@@ -76,6 +81,35 @@ final class VectorKernels implements DenseKernels {
         ScalarKernels.gapOf(
             squared, points, point + whole, lows, highs, box + whole, width - whole);
     return whole == 0 ? rest : rest + wholeGap(squared, points, point, lows, highs, box, whole);
+  }
+
+  @Override
+  public void square(float[] rows, int count, int width, float[] squares) {
+
+    for (int one = 0; one < width; one += 4) {
+      for (int other = 0; other < width; other += LANES) {
+        squareFourRows(rows, count * width, width, one, other, squares);
+      }
+    }
+  }
+
+  private static void squareFourRows(
+      float[] rows, int end, int width, int one, int other, float[] squares) {
+    FloatVector first = FloatVector.zero(FLOATS);
+    FloatVector second = first;
+    FloatVector third = first;
+    FloatVector fourth = first;
+    for (int start = 0; start < end; start += width) {
+      FloatVector values = FloatVector.fromArray(FLOATS, rows, start + other);
+      first = values.fma(FloatVector.broadcast(FLOATS, rows[start + one]), first);
+      second = values.fma(FloatVector.broadcast(FLOATS, rows[start + one + 1]), second);
+      third = values.fma(FloatVector.broadcast(FLOATS, rows[start + one + 2]), third);
+      fourth = values.fma(FloatVector.broadcast(FLOATS, rows[start + one + 3]), fourth);
+    }
+    first.intoArray(squares, one * width + other);
+    second.intoArray(squares, (one + 1) * width + other);
+    third.intoArray(squares, (one + 2) * width + other);
+    fourth.intoArray(squares, (one + 3) * width + other);
   }
 
   private static double wholeGap(

@@ -28,6 +28,19 @@ class VectorKernelsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {16, 48})
+  void squareAsThePlainOnes(int width) {
+    float[] rows = new float[9 * width];
+    IntStream.range(0, rows.length).forEach(i -> rows[i] = random.nextInt(1, 10));
+    float[] expected = new float[width * width];
+    float[] squares = new float[width * width];
+    scalar.square(rows, 7, width, expected);
+    vector.square(rows, 9, width, squares);
+    vector.square(rows, 7, width, squares);
+    assertThat(squares).doesNotContain(0).containsExactly(expected);
+  }
+
   /**
    * Of twelve points, in whole numbers, which add up alike in any order. The last is the rows'
    * bits.

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.feature.PCAModel;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -20,7 +21,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/** Bellows's estimators, from a cached DataFrame to a model, with no setting but the plugin. */
+/**
+ * Bellows's estimators, from a cached DataFrame to a model, with no setting but the plugin; or
+ * MLlib's, with no plugin.
+ */
 public final class BellowsWorker implements LearningJob.Learner {
   private final LearningJob job;
   private final Subject subject;
@@ -31,7 +35,8 @@ public final class BellowsWorker implements LearningJob.Learner {
   private BellowsWorker(LearningJob job, SparkSession spark) {
     this.job = job;
     subject = Subject.valueOf(job.task());
-    rows = Frames.cached(spark, job.training(), job.threads());
+    Dataset<Row> vectors = Frames.cached(spark, job.training(), job.threads());
+    rows = job.settings().containsKey("rank") ? Frames.ratingsOf(vectors) : vectors;
     applied =
         subject == Subject.NEIGHBORS ? Frames.cached(spark, job.heldOut(), job.threads()) : rows;
   }
@@ -39,7 +44,9 @@ public final class BellowsWorker implements LearningJob.Learner {
   public static void main(String[] arguments) throws Exception {
     LearningJob job = Json.read(arguments[0], LearningJob.class);
     try (SparkSession spark =
-        EmbeddedSpark.withBellows(Map.of("spark.master", "local[" + job.threads() + "]"))) {
+        job.engine().equals(LearningBenchmark.BELLOWS)
+            ? EmbeddedSpark.withBellows(Map.of())
+            : EmbeddedSpark.stock()) {
       job.runWith(new BellowsWorker(job, spark));
     }
   }
@@ -55,6 +62,7 @@ public final class BellowsWorker implements LearningJob.Learner {
                   : new BoostedTreesClassifier(job.treeParameters())
                       .setNumRound(job.setting("rounds"));
           case NEIGHBORS -> new NearestNeighbors().setK(job.setting("k"));
+          case ML -> MllibTwins.estimator(job);
           case HDBSCAN -> new Hdbscan().setMinClusterSize(job.setting("size"));
         };
     model = estimator.fit(rows);
@@ -71,6 +79,9 @@ public final class BellowsWorker implements LearningJob.Learner {
 
   @Override
   public float[] results() {
+    if (subject == Subject.ML) {
+      return new float[] {(float) MllibTwins.quality(Objects.requireNonNull(model), rows)};
+    }
     boolean binary = subject == Subject.TREES && job.setting("classes") == 2;
     Dataset<Row> judged =
         subject == Subject.TREES
@@ -93,6 +104,14 @@ public final class BellowsWorker implements LearningJob.Learner {
   }
 
   private Column result() {
+    if (model instanceof PCAModel) {
+      return org.apache
+          .spark
+          .ml
+          .functions
+          .vector_to_array(functions.col("prediction"), "float64")
+          .getItem(0);
+    }
     return subject == Subject.NEIGHBORS
         ? functions.element_at(functions.col("distances"), -1)
         : functions.col("prediction");

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.ml.functions;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -41,6 +42,18 @@ final class Frames {
                 });
     Dataset<Row> frame = spark.createDataFrame(rows, SCHEMA).cache();
     frame.count();
+    return frame;
+  }
+
+  /** The two features as {@code user} and {@code item}, cached in place of the vectors. */
+  static Dataset<Row> ratingsOf(Dataset<Row> vectors) {
+    Dataset<Row> frame =
+        vectors
+            .withColumn("ids", functions.vector_to_array(vectors.col("features"), "float64"))
+            .selectExpr("int(ids[0]) user", "int(ids[1]) item", "label")
+            .cache();
+    frame.count();
+    vectors.unpersist();
     return frame;
   }
 }

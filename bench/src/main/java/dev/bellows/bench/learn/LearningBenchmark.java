@@ -76,6 +76,7 @@ public record LearningBenchmark(
       case TREES ->
           Accuracy.of(job.setting("classes"), Matrix.read(Path.of(job.heldOut())).labels(), own);
       case NEIGHBORS -> Accuracy.ofDistances(own);
+      case ML -> String.format(Locale.ROOT, "%.6g", own.get(0));
       case HDBSCAN -> Accuracy.ofClusters(first, own);
     };
   }
@@ -93,7 +94,7 @@ public record LearningBenchmark(
     String workers = getClass().getPackageName();
     List<String> command =
         switch (job.engine()) {
-          case BELLOWS ->
+          case BELLOWS, "mllib" ->
               Programs.java(
                   HEAP_MEBIBYTES,
                   jvmOptions,

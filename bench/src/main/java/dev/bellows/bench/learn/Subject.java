@@ -47,7 +47,19 @@ public enum Subject {
           Map.of("size", 15),
           (scale, heldOut) -> FashionMnist.read(true, scale / 2)),
       new Case(
-          "cities", "sklearn,fast_hdbscan", Map.of("size", 15), (scale, heldOut) -> Cities.read()));
+          "cities", "sklearn,fast_hdbscan", Map.of("size", 15), (scale, heldOut) -> Cities.read())),
+  ML(
+      "k-means, linear models, PCA and ALS",
+      fitting("kmeans", 1_000_000),
+      fitting("logistic", 1_000_000),
+      fitting("linear", 1_000_000),
+      fitting("pca", 1_000_000),
+      factoring("als", 5_000_000),
+      fitting("kmeans-small", 1000),
+      fitting("logistic-small", 1000),
+      fitting("linear-small", 1000),
+      fitting("pca-small", 1000),
+      factoring("als-small", 1000));
 
   private static final String TREE_PEERS = "xgboost,lightgbm";
 
@@ -110,6 +122,29 @@ public enum Subject {
         peers,
         Map.of("size", 15),
         (scale, heldOut) -> Synthetic.blobs(count(scale, rows), width, 1));
+  }
+
+  /** The settings tell the estimators apart. */
+  private static Case fitting(String name, int rows) {
+    Map<String, Integer> settings =
+        name.startsWith("kmeans")
+            ? Map.of("centres", 100, "steps", 20)
+            : name.startsWith("pca")
+                ? Map.of("components", 10)
+                : name.startsWith("linear") ? Map.<String, Integer>of() : Map.of("steps", 50);
+    return new Case(
+        name,
+        "mllib,sklearn",
+        settings,
+        (scale, heldOut) -> Synthetic.dense(count(scale, heldOut ? 0 : rows), 64, 2, 1));
+  }
+
+  private static Case factoring(String name, int rows) {
+    return new Case(
+        name,
+        "mllib",
+        Map.of("rank", 32, "steps", 10),
+        (scale, heldOut) -> Synthetic.ratings(count(scale, heldOut ? 0 : rows)));
   }
 
   private static int count(double scale, int rows) {

@@ -87,6 +87,28 @@ final class Synthetic {
     return Matrix.dense(width, labels, values);
   }
 
+  /**
+   * A user and an item in each row, with 100 ratings for a user and 500 for an item, on average.
+   */
+  static Matrix ratings(int rows) {
+    SplittableRandom random = new SplittableRandom(1);
+    float[] values = new float[2 * rows];
+    float[] labels = new float[rows];
+    for (int row = 0; row < rows; row++) {
+      int user = random.nextInt(10 + rows / 100);
+      int item = (int) (Math.pow(random.nextDouble(), 2) * (10 + rows / 500));
+      values[2 * row] = user;
+      values[2 * row + 1] = item;
+      labels[row] =
+          (float)
+              (3
+                  + Math.sin(user) * Math.cos(item)
+                  + Math.sin(3.0 * user + 7.0 * item)
+                  + random.nextGaussian() / 2);
+    }
+    return Matrix.dense(2, labels, values);
+  }
+
   private static double score(double[] features, int[] picks, int first) {
     double sum = 0;
     for (int term = 0; term < TERMS; term++) {

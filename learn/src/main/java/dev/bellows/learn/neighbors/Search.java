@@ -12,6 +12,9 @@ abstract class Search {
   private static final int QUERIES = DenseKernels.QUERIES;
   private static final int DEEPEST = 64;
 
+  /** Up to so many neighbours, it pays to offer a first tile's best scores first. */
+  private static final int FEW = 4;
+
   /** Keeps a bound that was summed in another order below the cost. */
   private static final double ROUNDING = 1e-12;
 
@@ -215,6 +218,12 @@ abstract class Search {
   private float offerScored(
       Tiles all, int query, float firstBar, int at, int firstPoint, int count) {
     float bar = firstBar;
+    if (limits[query] == Double.POSITIVE_INFINITY && copies() <= FEW) {
+      for (int i = 0; i < copies(); i++) {
+        offerBest(query, at, firstPoint, count);
+      }
+      bar = all.bar(norms[query], limits[query]);
+    }
     for (int i = 0; i < count; i++) {
       if (scores[at + i] >= bar) {
         double before = limits[query];
@@ -223,5 +232,21 @@ abstract class Search {
       }
     }
     return bar;
+  }
+
+  /** That point's score then reaches no bar. */
+  private void offerBest(int query, int at, int firstPoint, int count) {
+    int best = -1;
+    float greatest = Float.NEGATIVE_INFINITY;
+    for (int i = 0; i < count; i++) {
+      if (scores[at + i] > greatest) {
+        greatest = scores[at + i];
+        best = i;
+      }
+    }
+    if (best >= 0) {
+      scores[at + best] = Float.NaN;
+      offer(query, firstPoint + best);
+    }
   }
 }

@@ -31,7 +31,7 @@ public record Cuts(int feature, boolean categorical, int[] lows, boolean hasMiss
     long rank = Features.rank(value);
     long low = 0;
     for (int count = lows.length; count > 1; count -= count >>> 1) {
-      long half = count >>> 1;
+      long half = (long) count >>> 1;
       low += half & ~((rank - Unchecked.get(lows, low + half)) >> 63);
     }
     return (int) low;

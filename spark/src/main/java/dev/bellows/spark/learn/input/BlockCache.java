@@ -30,7 +30,7 @@ import scala.Option;
  */
 public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
   /** Gives a partition's blocks, and then null. */
-  interface Reader extends Serializable {
+  public interface Reader extends Serializable {
     Supplier<@Nullable List<Object>> open(Operator input);
   }
 
@@ -41,7 +41,12 @@ public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
   }
 
   /** The survey runs as the query's execution, and fills the cache. */
-  static <T> T read(Dataset<?> data, String title, Reader reader, Function<BlockCache, T> survey) {
+  public static <T> T read(
+      Dataset<?> data,
+      String title,
+      StorageLevel level,
+      Reader reader,
+      Function<BlockCache, T> survey) {
     QueryExecution query = data.queryExecution();
     return SQLExecution.withNewExecutionId(
         query,
@@ -57,7 +62,7 @@ public record BlockCache(RDD<Object> arrays) implements AutoCloseable {
                   null,
                   false,
                   (parts, scope) -> arraysOf(reader.open(Pipeline.joined(parts))));
-          BlockCache cache = new BlockCache(arrays.persist(StorageLevel.MEMORY_AND_DISK()));
+          BlockCache cache = new BlockCache(arrays.persist(level));
           try {
             return survey.apply(cache);
           } catch (Exception e) {

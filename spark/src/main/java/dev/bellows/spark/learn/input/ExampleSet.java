@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -33,6 +34,7 @@ public final class ExampleSet implements AutoCloseable {
     return BlockCache.read(
         source.select(data, partitionsForGroups),
         title,
+        StorageLevel.MEMORY_AND_DISK(),
         reader,
         cache -> {
           ExampleSet set = new ExampleSet(cache, source);

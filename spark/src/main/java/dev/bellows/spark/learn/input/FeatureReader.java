@@ -10,6 +10,7 @@ import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Features;
 import java.util.function.IntConsumer;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes features from a batch's first columns, straight from the bytes of Spark's vectors and
@@ -90,8 +91,16 @@ public final class FeatureReader {
     if (width(row) != width) {
       throw source.wrongWidth(width, width(row));
     }
+    copyExactly(
+        row,
+        isSparse(row) ? listIndexes(row, new int[] {0, listed(row)}, width) : null,
+        target,
+        at);
+  }
+
+  /** The listed values, one after another unless their places are given. */
+  void copyExactly(int row, int @Nullable [] places, double[] target, int at) {
     int count = listed(row);
-    int[] places = isSparse(row) ? listIndexes(row, new int[] {0, count}, width) : null;
     int start = firstElement(values, row, count);
     for (int i = 0; i < count; i++) {
       target[at + (places == null ? i : places[i])] =
@@ -102,7 +111,7 @@ public final class FeatureReader {
     forEachNull(row, count, i -> target[at + i] = Double.NaN);
   }
 
-  private boolean isSparse(int row) {
+  boolean isSparse(int row) {
     return source.kind() == FeatureColumns.Kind.VECTORS && !indexes.isNull(row);
   }
 
@@ -154,7 +163,7 @@ public final class FeatureReader {
     }
   }
 
-  private int[] listIndexes(int first, int[] starts, int width) {
+  int[] listIndexes(int first, int[] starts, int width) {
     int[] all = new int[starts[starts.length - 1]];
     for (int row = first; row < first + starts.length - 1; row++) {
       int at = starts[row - first];

@@ -37,6 +37,15 @@ public record PointColumn(FeatureColumns source, Distance distance) implements S
     for (int i = 0; i < rows.length; i++) {
       reader.readExactly(rows[i], width, values, i * width);
     }
+    requireTame(values);
+    if (distance == Distance.COSINE) {
+      normalise(values, width);
+    }
+    return new Points(width, values);
+  }
+
+  /** It also turns -0.0 into 0.0. */
+  void requireTame(double[] values) {
     for (int at = 0; at < values.length; at++) {
       if (!(Math.abs(values[at]) <= Points.LARGEST)) {
         throw mistake(
@@ -48,23 +57,24 @@ public record PointColumn(FeatureColumns source, Distance distance) implements S
       }
       values[at] += 0.0;
     }
-    for (int at = 0; distance == Distance.COSINE && at < values.length; at += width) {
-      normalise(values, at, width);
-    }
-    return new Points(width, values);
   }
 
   BadInputException mistake(String complaint) {
     return new BadInputException("The column '" + source.names().get(0) + "' " + complaint + ".");
   }
 
-  private void normalise(double[] values, int at, int width) {
-    double length = Math.sqrt(-Distance.INNER_PRODUCT.cost(values, at, values, at, width));
-    if (!(length > 0)) {
-      throw mistake("holds a vector of length zero, which has no cosine distance");
+  /** Gives the rows' former lengths. */
+  double[] normalise(double[] values, int width) {
+    double[] lengths = new double[values.length / width];
+    for (int row = 0, at = 0; row < lengths.length; row++) {
+      lengths[row] = Math.sqrt(-Distance.INNER_PRODUCT.cost(values, at, values, at, width));
+      if (!(lengths[row] > 0)) {
+        throw mistake("holds a vector of length zero, which has no cosine distance");
+      }
+      for (; at < (row + 1) * width; at++) {
+        values[at] = values[at] / lengths[row] + 0.0;
+      }
     }
-    for (int i = at; i < at + width; i++) {
-      values[i] = values[i] / length + 0.0;
-    }
+    return lengths;
   }
 }

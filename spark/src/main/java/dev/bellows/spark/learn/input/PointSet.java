@@ -21,6 +21,7 @@ import org.apache.spark.rdd.PartitionPruningRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.functions;
+import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.jdk.javaapi.CollectionConverters;
@@ -84,6 +85,7 @@ public final class PointSet implements AutoCloseable {
     return BlockCache.read(
         selected,
         "points",
+        StorageLevel.MEMORY_AND_DISK(),
         input -> new Reader(source, idColumn, input)::next,
         cache -> new PointSet(cache, source));
   }
