@@ -104,7 +104,11 @@ def fitting(job: Job) -> Learner:
     rows, settings = features.astype("f8"), job["settings"]
     if "centres" in settings:
         clusterer = importlib.import_module("sklearn.cluster").KMeans(
-            settings["centres"], init="random", n_init=1, max_iter=settings["steps"], tol=0
+            settings["centres"],
+            init="random",
+            n_init=1,
+            max_iter=settings["steps"],
+            tol=0,
         )
         return Learner(
             lambda: clusterer.fit(rows),
@@ -112,7 +116,9 @@ def fitting(job: Job) -> Learner:
             lambda model, _: numpy.array([model.inertia_]),
         )
     if "components" in settings:
-        reducer = importlib.import_module("sklearn.decomposition").PCA(settings["components"])
+        reducer = importlib.import_module("sklearn.decomposition").PCA(
+            settings["components"]
+        )
         return Learner(
             lambda: reducer.fit(rows),
             lambda model: model.transform(rows),
@@ -137,9 +143,12 @@ def fitting(job: Job) -> Learner:
 
 
 def main(job: Job) -> None:
-    learner = {"TREES": trees, "NEIGHBORS": neighbors, "HDBSCAN": hdbscan, "ML": fitting}[job["task"]](
-        job
-    )
+    learner = {
+        "TREES": trees,
+        "NEIGHBORS": neighbors,
+        "HDBSCAN": hdbscan,
+        "ML": fitting,
+    }[job["task"]](job)
     for _ in range(job["passes"]):
         start = time.perf_counter()
         model = learner.fit()

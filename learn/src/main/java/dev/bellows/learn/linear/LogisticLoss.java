@@ -52,7 +52,7 @@ public record LogisticLoss(double[] coefficients, double[] intercepts) implement
     int rows = block.rows();
     double loss = 0;
     for (int row = 0; row < rows; row++) {
-      int own = (int) block.labels()[row] * rows + row;
+      int own = ((int) block.labels()[row]) * rows + row;
       double greatest = Double.NEGATIVE_INFINITY;
       for (int at = row; at < margins.length; at += rows) {
         greatest = Math.max(greatest, margins[at]);
