@@ -29,7 +29,8 @@ final class JarTrimmer {
   private static final Pattern NEVER_WHOLE =
       Pattern.compile(
           "(shaded|org/sparkproject)/.*|org/apache/spark/(.*/)?"
-              + "(deploy|ui|protobuf|streaming|python|r|jdbc|orc|avro|xml|arrow|command)/.*");
+              + "(deploy|ui|protobuf|streaming|python|r|jdbc|orc|avro|xml|arrow|command"
+              + "|ml|mllib|graphx)/.*");
 
   private static final Pattern NATIVE_CODE = Pattern.compile(".*\\.(so|dll|dylib|jnilib|a)");
   private static final Pattern USED_NATIVE_CODE =
