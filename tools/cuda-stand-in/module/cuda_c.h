@@ -49,6 +49,9 @@ double floor(double);
 double ceil(double);
 double rint(double);
 double sqrt(double);
+double exp(double);
+double log(double);
+double log1p(double);
 double fmod(double, double);
 float fmodf(float, float);
 }

@@ -60,6 +60,24 @@ public interface DenseKernels {
    */
   void square(float[] rows, int count, int width, float[] squares);
 
+  /**
+   * Scores four rows against one tile by their products, and lets them vie for each of its points.
+   *
+   * @param number that of the first row, from which the others count on
+   * @param ranks holds the points' [best scores][second best][the numbers of the best]
+   */
+  void rank(
+      float[] tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      int number,
+      float[] scores,
+      float[] ranks);
+
+  /** The squared length of each of one tile's points. */
+  void norms(float[] tile, int width, float[] norms);
+
   private static DenseKernels choose() {
     if (ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
         && VectorKernels.isFast()) {

@@ -61,6 +61,37 @@ final class ScalarKernels implements DenseKernels {
     }
   }
 
+  @Override
+  public void rank(
+      float[] tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      int number,
+      float[] scores,
+      float[] ranks) {
+    score(true, tile, 0, width, queries, rows, new float[QUERIES], scores);
+    for (int at = 0; at < QUERIES * WIDEST_TILE; at++) {
+      int point = at % WIDEST_TILE;
+      int row = at / WIDEST_TILE;
+      if (scores[at] > ranks[point]) {
+        ranks[WIDEST_TILE + point] = ranks[point];
+        ranks[point] = scores[at];
+        ranks[2 * WIDEST_TILE + point] = (float) number + row;
+      } else if (scores[at] > ranks[WIDEST_TILE + point]) {
+        ranks[WIDEST_TILE + point] = scores[at];
+      }
+    }
+  }
+
+  @Override
+  public void norms(float[] tile, int width, float[] norms) {
+    Arrays.fill(norms, 0);
+    for (int at = WIDEST_TILE; at < (width + 1) * WIDEST_TILE; at++) {
+      norms[at % WIDEST_TILE] += tile[at] * tile[at];
+    }
+  }
+
   /** A number and its magnitude add up to twice its positive part, with no branch. */
   static double gapOf(
       boolean squared,

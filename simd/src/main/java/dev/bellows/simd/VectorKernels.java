@@ -4,6 +4,7 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -91,6 +92,56 @@ final class VectorKernels implements DenseKernels {
         squareFourRows(rows, count * width, width, one, other, squares);
       }
     }
+  }
+
+  @Override
+  public void rank(
+      float[] tile,
+      int width,
+      float[] queries,
+      int[] rows,
+      int number,
+      float[] scores,
+      float[] ranks) {
+    multiply(tile, 0, width, queries, rows, scores);
+    for (int point = 0; point < TILE; point += LANES) {
+      keepBest(scores, point, number, ranks);
+    }
+  }
+
+  @Override
+  public void norms(float[] tile, int width, float[] norms) {
+    FloatVector left = FloatVector.zero(FLOATS);
+    FloatVector middle = left;
+    FloatVector right = left;
+    for (int at = TILE; at < (width + 1) * TILE; at += TILE) {
+      FloatVector values = FloatVector.fromArray(FLOATS, tile, at);
+      left = values.fma(values, left);
+      values = FloatVector.fromArray(FLOATS, tile, at + LANES);
+      middle = values.fma(values, middle);
+      values = FloatVector.fromArray(FLOATS, tile, at + 2 * LANES);
+      right = values.fma(values, right);
+    }
+    left.intoArray(norms, 0);
+    middle.intoArray(norms, LANES);
+    right.intoArray(norms, 2 * LANES);
+  }
+
+  private static void keepBest(float[] scores, int point, int number, float[] ranks) {
+    FloatVector best = FloatVector.fromArray(FLOATS, ranks, point);
+    FloatVector second = FloatVector.fromArray(FLOATS, ranks, TILE + point);
+    FloatVector numbers = FloatVector.fromArray(FLOATS, ranks, 2 * TILE + point);
+    for (int row = 0; row < QUERIES; row++) {
+      FloatVector score = FloatVector.fromArray(FLOATS, scores, row * TILE + point);
+      VectorMask<Float> wins = score.compare(VectorOperators.GT, best);
+      FloatVector beaten = score.blend(best, wins);
+      second = second.blend(beaten, beaten.compare(VectorOperators.GT, second));
+      best = best.blend(score, wins);
+      numbers = numbers.blend(FloatVector.broadcast(FLOATS, (float) (number + row)), wins);
+    }
+    best.intoArray(ranks, point);
+    second.intoArray(ranks, TILE + point);
+    numbers.intoArray(ranks, 2 * TILE + point);
   }
 
   private static void squareFourRows(

@@ -3,6 +3,7 @@ package dev.bellows.simd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -39,6 +40,33 @@ class VectorKernelsTest {
     vector.square(rows, 9, width, squares);
     vector.square(rows, 7, width, squares);
     assertThat(squares).doesNotContain(0).containsExactly(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 8})
+  void rankAsThePlainOnes(int width) {
+    assertThat(ranksOf(vector, width)).isEqualTo(ranksOf(scalar, width));
+  }
+
+  /** Twelve points' best scores among eight rows, second best, best rows and norms. */
+  private static List<Float> ranksOf(DenseKernels kernels, int width) {
+    int size = kernels.tileSize();
+    float[] tile = new float[size * (width + 1)];
+    float[] queries = new float[8 * width];
+    IntStream.range(0, tile.length).forEach(i -> tile[i] = (i / size * 7 + i % size * 3) % 11 - 5);
+    IntStream.range(0, queries.length).forEach(i -> queries[i] = i * 5 % 7 - 3);
+    float[] ranks = new float[3 * size];
+    float[] norms = new float[size];
+    Arrays.fill(ranks, Float.NEGATIVE_INFINITY);
+    for (int first : new int[] {0, 4}) {
+      int[] rows = IntStream.range(first, first + 4).map(row -> row * width).toArray();
+      kernels.rank(tile, width, queries, rows, first, new float[4 * size], ranks);
+    }
+    kernels.norms(tile, width, norms);
+    return IntStream.range(0, 12)
+        .boxed()
+        .flatMap(i -> Stream.of(ranks[i], ranks[size + i], ranks[2 * size + i], norms[i]))
+        .toList();
   }
 
   /**

@@ -18,13 +18,13 @@ final class Covariances {
   static Covariance of(Dataset<?> data, String features, String label, String weight) {
     int extra = label.isEmpty() ? 0 : 1;
     InstanceSet.Survey<Covariance> survey =
-        (found, block) -> {
-          long all = (long) block.width() * block.width() * TaskContext.get().numPartitions();
+        (found, pile) -> {
+          long all = (long) pile.width() * pile.width() * TaskContext.get().numPartitions();
           Fallback.require(
-              block.width() <= MOST_FEATURES && all <= MOST_ON_THE_DRIVER,
+              pile.width() <= MOST_FEATURES && all <= MOST_ON_THE_DRIVER,
               "The partitions' covariances are too large to gather.");
-          Covariance covariance = found == null ? new Covariance(block.width() + extra) : found;
-          covariance.add(block);
+          Covariance covariance = found == null ? new Covariance(pile.width() + extra) : found;
+          covariance.add(pile);
           return covariance;
         };
     try (InstanceSet<Covariance> set =

@@ -1,6 +1,5 @@
 package dev.bellows.ml;
 
-import dev.bellows.spark.learn.call.Devices;
 import dev.bellows.spark.learn.input.InstanceSet;
 import dev.bellows.spark.learn.mllib.KMeansStart;
 import dev.bellows.spark.learn.mllib.Lloyd;
@@ -51,11 +50,11 @@ public final class KMeans extends org.apache.spark.ml.clustering.KMeans {
             Fallback.weightColumn(this),
             cosine ? InstanceSet.Form.UNIT : InstanceSet.Form.DENSE,
             false);
-    try (InstanceSet<Boolean> set = InstanceSet.read(data, source, (found, block) -> true)) {
-      Devices devices = Devices.of(set.context());
+    try (InstanceSet<Boolean> set = InstanceSet.read(data, source, (found, pile) -> true)) {
+
       KMeansStart start =
-          new KMeansStart(set, cosine, getK(), new XORShiftRandom(getSeed()).nextInt(), devices);
-      Lloyd lloyd = new Lloyd(set, cosine, devices);
+          new KMeansStart(set, cosine, getK(), new XORShiftRandom(getSeed()).nextInt());
+      Lloyd lloyd = new Lloyd(set, cosine);
       Lloyd.Result result =
           lloyd.run(
               getInitMode().equals("random") ? start.random() : start.parallel(getInitSteps()),

@@ -5,6 +5,7 @@ import dev.bellows.bridge.Minimum;
 import dev.bellows.learn.linear.Instances;
 import dev.bellows.learn.linear.LogisticLoss;
 import dev.bellows.learn.linear.Moments;
+import dev.bellows.learn.linear.Pile;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.learn.input.InstanceSet;
 import dev.bellows.spark.learn.mllib.LogisticObjective;
@@ -37,18 +38,22 @@ record LogisticFit(
 
   /** The features' moments, and each label's weight. */
   record Findings(Moments moments, TreeMap<Integer, Double> labels) implements Serializable {
-    static Findings add(@Nullable Findings found, Instances block) {
+    static Findings add(@Nullable Findings found, Pile pile) {
       Findings findings =
-          found == null ? new Findings(new Moments(block.width()), new TreeMap<>()) : found;
-      findings.moments.add(block);
+          found == null ? new Findings(new Moments(pile.width()), new TreeMap<>()) : found;
+      pile.blocks.forEach(findings::count);
+      return findings;
+    }
+
+    private void count(Instances block) {
+      moments.add(block);
       for (int row = 0; row < block.rows(); row++) {
         double label = block.labels()[row];
         Fallback.require(
             label == (int) label && label >= 0 && label < MOST_CLASSES,
             "A label is no small whole number.");
-        findings.labels.merge((int) label, block.weights()[row], Double::sum);
+        labels.merge((int) label, block.weights()[row], Double::sum);
       }
-      return findings;
     }
 
     Findings merge(Findings other) {

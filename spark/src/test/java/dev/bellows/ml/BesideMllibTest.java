@@ -205,7 +205,7 @@ class BesideMllibTest {
   }
 
   /** With a constant feature, one that is mostly zero, and one far from the origin. */
-  private static Dataset<Row> rows(int classes) {
+  static Dataset<Row> rows(int classes) {
     SplittableRandom random = new SplittableRandom(classes);
     List<Row> all = new ArrayList<>();
     for (int id = 0; id < 900; id++) {

@@ -47,6 +47,7 @@ public final class KernelBenchmark {
     List<Family> families = new ArrayList<>(new Families(device, new Lineitem(rows)).all());
     families.addAll(new TreeFamilies(Math.max(1, rows / TreeFamilies.SHARE_OF_ROWS)).all());
     families.addAll(new NeighborFamilies(Math.max(1, rows / NeighborFamilies.SHARE_OF_ROWS)).all());
+    families.addAll(new DenseFamilies(Math.max(1, rows / DenseFamilies.SHARE_OF_ROWS)).all());
     for (Family family : families) {
       table.add(device.runJob(0, PATIENCE, job -> time(family, job, rates)));
     }

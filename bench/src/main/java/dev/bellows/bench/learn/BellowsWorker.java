@@ -10,6 +10,8 @@ import dev.bellows.ml.NearestNeighbors;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Model;
 import org.apache.spark.ml.feature.PCAModel;
@@ -18,7 +20,9 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.util.QueryExecutionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,7 @@ public final class BellowsWorker implements LearningJob.Learner {
   private final Subject subject;
   private final Dataset<Row> rows;
   private final Dataset<Row> applied;
+  private final AtomicLong readNanos = new AtomicLong();
   private @Nullable Model<?> model;
 
   private BellowsWorker(LearningJob job, SparkSession spark) {
@@ -39,6 +44,17 @@ public final class BellowsWorker implements LearningJob.Learner {
     rows = job.settings().containsKey("rank") ? Frames.ratingsOf(vectors) : vectors;
     applied =
         subject == Subject.NEIGHBORS ? Frames.cached(spark, job.heldOut(), job.threads()) : rows;
+    spark.listenerManager().register(new ReadTimer());
+  }
+
+  private final class ReadTimer implements QueryExecutionListener {
+    @Override
+    public void onSuccess(String name, QueryExecution query, long nanos) {
+      readNanos.addAndGet(name.startsWith("read ") ? nanos : 0);
+    }
+
+    @Override
+    public void onFailure(String name, QueryExecution query, Exception failure) {}
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -75,6 +91,12 @@ public final class BellowsWorker implements LearningJob.Learner {
   @Override
   public void apply() {
     Objects.requireNonNull(model).transform(applied).agg(functions.sum(result())).collect();
+  }
+
+  @Override
+  public double readSeconds() throws TimeoutException {
+    rows.sparkSession().sparkContext().listenerBus().waitUntilEmpty();
+    return readNanos.getAndSet(0) / 1e9;
   }
 
   @Override

@@ -35,7 +35,7 @@ public record LearningBenchmark(
   public void run(List<Subject.Case> cases, List<String> engines, PrintStream out)
       throws IOException, InterruptedException {
     TextTable table = new TextTable(column -> column > 1);
-    table.add(List.of("Data", "Engine", "Fit, s", "Apply, s", "Result"));
+    table.add(List.of("Data", "Engine", "Fit, s", "of it reading", "Apply, s", "Result"));
     for (Subject.Case data : cases) {
       Path folder =
           Files.createDirectories(
@@ -64,6 +64,7 @@ public record LearningBenchmark(
                 data.name(),
                 engine,
                 column(seconds, 1),
+                engine.equals(BELLOWS) ? column(seconds, 3) : "",
                 column(seconds, 2),
                 judge(job, results.get(0), results.get(results.size() - 1))));
       }

@@ -22,7 +22,7 @@ public record LearningJob(
     Map<String, Integer> settings,
     int threads,
     int passes) {
-  /** Marks a line of seconds to fit and to apply, among whatever else an engine prints. */
+  /** Marks a line of seconds to fit, to apply and to read, among whatever else an engine prints. */
   static final String REPORT_PREFIX = "seconds ";
 
   private static final double ETA = 0.3;
@@ -38,6 +38,11 @@ public record LearningJob(
     void apply() throws Exception;
 
     float[] results() throws Exception;
+
+    /** How much of the last fit was the read of a DataFrame. */
+    default double readSeconds() throws Exception {
+      return 0;
+    }
   }
 
   int setting(String name) {
@@ -63,7 +68,13 @@ public record LearningJob(
 
   void runWith(Learner learner) throws Exception {
     for (int pass = 0; pass < passes; pass++) {
-      System.out.println(REPORT_PREFIX + seconds(learner, true) + " " + seconds(learner, false));
+      System.out.println(
+          REPORT_PREFIX
+              + seconds(learner, true)
+              + " "
+              + seconds(learner, false)
+              + " "
+              + learner.readSeconds());
     }
     float[] values = learner.results();
     ByteBuffer bytes =

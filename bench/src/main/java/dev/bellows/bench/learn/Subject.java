@@ -59,7 +59,13 @@ public enum Subject {
       fitting("logistic-small", 1000),
       fitting("linear-small", 1000),
       fitting("pca-small", 1000),
-      factoring("als-small", 1000));
+      factoring("als-small", 1000),
+      fitting(
+          "kmeans-blobs",
+          (scale, heldOut) -> Synthetic.blobs(count(scale, heldOut ? 0 : 1_000_000), 64, 1)),
+      onFashion("kmeans"),
+      onFashion("logistic"),
+      onFashion("pca"));
 
   private static final String TREE_PEERS = "xgboost,lightgbm";
 
@@ -80,7 +86,7 @@ public enum Subject {
   public record Case(String name, String peers, Map<String, Integer> settings, Source source) {
     /** Whether its data comes with the benchmark. */
     public boolean isGenerated() {
-      return !name.matches("fashion|cities");
+      return !name.matches(".*fashion|cities");
     }
   }
 
@@ -124,19 +130,24 @@ public enum Subject {
         (scale, heldOut) -> Synthetic.blobs(count(scale, rows), width, 1));
   }
 
-  /** The settings tell the estimators apart. */
   private static Case fitting(String name, int rows) {
+    return fitting(
+        name, (scale, heldOut) -> Synthetic.dense(count(scale, heldOut ? 0 : rows), 64, 2, 1));
+  }
+
+  private static Case onFashion(String estimator) {
+    return fitting(estimator + "-fashion", (scale, heldOut) -> FashionMnist.read(heldOut, scale));
+  }
+
+  /** The settings tell the estimators apart. */
+  private static Case fitting(String name, Source source) {
     Map<String, Integer> settings =
         name.startsWith("kmeans")
             ? Map.of("centres", 100, "steps", 20)
             : name.startsWith("pca")
                 ? Map.of("components", 10)
                 : name.startsWith("linear") ? Map.<String, Integer>of() : Map.of("steps", 50);
-    return new Case(
-        name,
-        "mllib,sklearn",
-        settings,
-        (scale, heldOut) -> Synthetic.dense(count(scale, heldOut ? 0 : rows), 64, 2, 1));
+    return new Case(name, "mllib,sklearn", settings, source);
   }
 
   private static Case factoring(String name, int rows) {

@@ -8,6 +8,7 @@ import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.Block;
 import dev.bellows.kernel.device.Chunk;
 import dev.bellows.kernel.device.Declined;
+import dev.bellows.kernel.device.DenseWork;
 import dev.bellows.kernel.device.Device;
 import dev.bellows.kernel.device.FieldLayout;
 import dev.bellows.kernel.device.KeySet;
@@ -156,6 +157,11 @@ public record CudaWork(Job job) implements Work {
   @Override
   public NeighborWork neighbors() {
     return new NeighborKernels(job);
+  }
+
+  @Override
+  public DenseWork dense() {
+    return new DenseLaunches(job);
   }
 
   @Override

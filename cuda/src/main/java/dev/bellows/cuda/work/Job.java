@@ -17,6 +17,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
@@ -121,12 +122,13 @@ public final class Job {
         (to, first, count) -> to.asFloatBuffer().put(words.slice(words.position() + first, count)));
   }
 
-  public long upload(DoubleBuffer words) {
+  /** Sends all of each buffer, end to end. */
+  public long upload(DoubleBuffer... pieces) {
+    int items = Arrays.stream(pieces).mapToInt(DoubleBuffer::remaining).reduce(0, Math::addExact);
+    Deque<DoubleBuffer> left =
+        new ArrayDeque<>(Arrays.stream(pieces).map(DoubleBuffer::slice).toList());
     return upload(
-        words.remaining(),
-        Double.BYTES,
-        (to, first, count) ->
-            to.asDoubleBuffer().put(words.slice(words.position() + first, count)));
+        items, Double.BYTES, (to, first, count) -> move(left, to.asDoubleBuffer().limit(count)));
   }
 
   private interface Filler {
@@ -185,6 +187,20 @@ public final class Job {
     return fetch(address, 8).getLong();
   }
 
+  public double[] readDoubles(long address, long count) {
+    DoubleBuffer words = readBytes(address, 8 * count).asDoubleBuffer();
+    double[] values = new double[words.remaining()];
+    words.get(values);
+    return values;
+  }
+
+  public float[] readFloats(long address, long count) {
+    FloatBuffer words = readBytes(address, 4 * count).asFloatBuffer();
+    float[] values = new float[words.remaining()];
+    words.get(values);
+    return values;
+  }
+
   /**
    * A word for kernels to set if they give up. It is valid until the next read, which checks it.
    */
@@ -229,6 +245,11 @@ public final class Job {
     return share(source, number, long[].class, upload, buffers -> buffers);
   }
 
+  /** For the buffers of a range of a source's rows. */
+  public long[] share(Object source, int first, int end, Supplier<long[]> upload) {
+    return share(source, (long) first << 32 | end, upload);
+  }
+
   /** Waits for the job's work, and frees its memory. It may be called again if it fails. */
   public void finish() {
     queue.synchronize();
@@ -256,6 +277,17 @@ public final class Job {
       throw new Declined(Reason.UNSUPPORTED, "a kernel met a value that it leaves to the CPU");
     }
     return bytes;
+  }
+
+  private static void move(Deque<DoubleBuffer> pieces, DoubleBuffer staged) {
+    while (staged.hasRemaining()) {
+      DoubleBuffer piece = pieces.remove();
+      if (piece.remaining() > staged.remaining()) {
+        pieces.push(piece.slice(staged.remaining(), piece.remaining() - staged.remaining()));
+        piece.limit(staged.remaining());
+      }
+      staged.put(piece);
+    }
   }
 
   private static void move(Deque<ByteBuffer> pieces, ByteBuffer staged, boolean toStaged) {

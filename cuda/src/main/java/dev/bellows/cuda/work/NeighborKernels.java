@@ -15,17 +15,17 @@ record NeighborKernels(Job job) implements NeighborWork {
   @Override
   public long[] nearest(Cloud cloud, double[] queries, int count) {
     int rows = queries.length / cloud.width();
+    long found = findNearest(cloud, job.upload(DoubleBuffer.wrap(queries)), rows, count);
+    return job.read(found, Job.checkBytes(16L * rows * count) / Long.BYTES);
+  }
+
+  /** For queries on the card, where the result stays. */
+  long findNearest(Cloud cloud, long queries, int rows, int count) {
     long slices = slices(cloud, rows, Math.max(LEAST_SLICE, 4 * count));
-    long across = job.allocate(8L * queries.length);
+    long values = (long) rows * cloud.width();
+    long across = job.allocate(8 * values);
     job.launch(
-        Library.NEIGHBORS,
-        "gather_queries",
-        queries.length,
-        rows,
-        cloud.width(),
-        job.upload(DoubleBuffer.wrap(queries)),
-        0,
-        across);
+        Library.NEIGHBORS, "gather_queries", values, rows, cloud.width(), queries, 0, across);
     long found = job.allocate(16L * rows * count * slices);
     job.launch(
         Library.NEIGHBORS,
@@ -35,7 +35,7 @@ record NeighborKernels(Job job) implements NeighborWork {
         count,
         found);
     job.launch(Library.NEIGHBORS, "merge_nearest", rows, rows, slices, count, found);
-    return job.read(found, Job.checkBytes(16L * rows * count) / Long.BYTES);
+    return found;
   }
 
   @Override

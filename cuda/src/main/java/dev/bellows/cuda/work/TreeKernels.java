@@ -9,7 +9,6 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Boosted trees: {@code trees.cu}. Bins and gradients stay on the card between jobs. */
@@ -27,11 +26,11 @@ record TreeKernels(Job job) implements TreeWork {
     long blocks = (count + PACKED_ROWS - 1L) / PACKED_ROWS * 2 * rows.panels().length;
     for (Limb limb : gradients) {
       long packed =
-          share(
-              limb,
-              first,
-              end,
-              () -> new long[] {job.upload(LongBuffer.wrap(limb.words(), first, count))})[0];
+          job.share(
+                  limb,
+                  first,
+                  end,
+                  () -> new long[] {job.upload(LongBuffer.wrap(limb.words(), first, count))})[0];
       job.launch(
           Library.TREES,
           "sum_panels",
@@ -71,7 +70,7 @@ record TreeKernels(Job job) implements TreeWork {
   @Override
   public float[] score(Trees trees, long[] tiles, int rows, float[] scores) {
     long[] forest =
-        share(
+        job.share(
             trees,
             0,
             0,
@@ -106,9 +105,7 @@ record TreeKernels(Job job) implements TreeWork {
         scores.length,
         found,
         sums);
-    float[] result = new float[scores.length];
-    job.readBytes(sums, 4L * scores.length).asFloatBuffer().get(result);
-    return result;
+    return job.readFloats(sums, scores.length);
   }
 
   private long route(long bins, int count, Routes routes) {
@@ -127,7 +124,7 @@ record TreeKernels(Job job) implements TreeWork {
   /** The address of the kernels' {@code Bins}. */
   private long describe(Rows rows, int first, int end) {
     long[] sizes = {end - first, rows.denseColumns(), rows.bins()};
-    long[] buffers = share(rows, first, end, () -> uploadRows(rows, first, end));
+    long[] buffers = job.share(rows, first, end, () -> uploadRows(rows, first, end));
     return job.upload(LongStream.concat(Arrays.stream(sizes), Arrays.stream(buffers)).toArray());
   }
 
@@ -150,10 +147,6 @@ record TreeKernels(Job job) implements TreeWork {
                       panel, PANEL_START + first * PANEL_COLUMNS, (end - first) * PANEL_COLUMNS))));
     }
     return buffers.build().toArray();
-  }
-
-  private long[] share(Object source, int first, int end, Supplier<long[]> upload) {
-    return job.share(source, (long) first << 32 | end, upload);
   }
 
   private long upload(int[] words) {

@@ -74,6 +74,8 @@ public interface Work {
 
   NeighborWork neighbors();
 
+  DenseWork dense();
+
   /** Frees the job's other tables and indexes. */
   void keepOnly(Table table);
 

@@ -1,9 +1,16 @@
 package dev.bellows.learn.als;
 
+import dev.bellows.kernel.device.DenseWork;
+import dev.bellows.kernel.device.Device;
+import dev.bellows.learn.device.Offloader;
+import dev.bellows.learn.linear.Cholesky;
 import dev.bellows.learn.linear.Instances;
 import dev.bellows.simd.DenseKernels;
 import java.io.Serializable;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Solves each of a block's members for its factor, with its partners' fixed. The penalty grows with
@@ -38,6 +45,36 @@ public record HalfStep(int rank, double penalty, boolean implicit, double alpha)
     return sums;
   }
 
+  /** With no bounds on the factors, and on a device where that pays. */
+  public float[] solve(
+      Ratings ratings,
+      float[] partners,
+      double[] squares,
+      Offloader offloader,
+      Predicate<Device> check) {
+    int members = ratings.ids().length;
+    double each = (double) ratings.values().length / Math.max(1, members);
+    Offloader.Costs costs =
+        new Offloader.Costs(
+            rank * (each * (1 + rank / 25.0) + rank * (1 + rank / 6.0)),
+            (long) (8 * each) + 8L * rank * (rank + 2),
+            4L * rank,
+            4L * partners.length);
+    DenseWork.Rated rated =
+        new DenseWork.Rated(ratings.starts(), ratings.partners(), ratings.values());
+    DenseWork.Partners fixed = new DenseWork.Partners(rank, partners, squares, penalty, alpha);
+    return offloader
+        .attempt(
+            members,
+            members,
+            costs,
+            check,
+            (work, first, end) -> work.dense().solve(rated, first, end, fixed))
+        .map(parts -> joined(parts, members))
+        .orElseGet(() -> solve(ratings, partners, squares, this::solveFreely));
+  }
+
+  /** On the CPU. */
   public float[] solve(Ratings ratings, float[] partners, double[] squares, Solver solver) {
     float[] factors = new float[Math.multiplyExact(ratings.ids().length, rank)];
     float[] gathered = new float[STRETCH * stride()];
@@ -64,6 +101,20 @@ public record HalfStep(int rank, double penalty, boolean implicit, double alpha)
       }
     }
     return factors;
+  }
+
+  private double[] solveFreely(double[] matrix, double[] vector) {
+    if (!Cholesky.factor(matrix, rank, 0)) {
+      throw new IllegalStateException("A factor's equations are singular. Raise regParam.");
+    }
+    Cholesky.solve(matrix, vector);
+    return vector;
+  }
+
+  private float[] joined(List<float[]> parts, int members) {
+    FloatBuffer all = FloatBuffer.allocate(Math.multiplyExact(members, rank));
+    parts.forEach(all::put);
+    return all.array();
   }
 
   /**

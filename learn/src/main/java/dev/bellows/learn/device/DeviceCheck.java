@@ -10,21 +10,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * Trusts a device with one family of kernels once it has done a small sample just as the CPU does.
  */
-public final class DeviceCheck implements Predicate<Device> {
+public final class DeviceCheck<T> implements Predicate<Device> {
   private static final Logger LOG = System.getLogger(DeviceCheck.class.getName());
 
   private final String family;
-  private final Function<Offloader, Object> sample;
+  private final Function<Offloader, T> sample;
+  private final BiPredicate<T, T> agree;
   private final Map<Device, Boolean> verdicts = new WeakHashMap<>();
 
   /** The sample's work must take the device on trust. */
-  public DeviceCheck(String family, Function<Offloader, Object> sample) {
+  public DeviceCheck(String family, Function<Offloader, T> sample, BiPredicate<T, T> agree) {
+    this.agree = agree;
     this.family = family;
     this.sample = sample;
   }
@@ -39,7 +42,7 @@ public final class DeviceCheck implements Predicate<Device> {
           new Offloader(
               () -> Optional.of(forced),
               (reason, rows) -> Optional.ofNullable(reason).ifPresent(onCpu::add));
-      boolean same = sample.apply(offloader).equals(sample.apply(Offloader.NONE));
+      boolean same = agree.test(sample.apply(offloader), sample.apply(Offloader.NONE));
       if (!same) {
         LOG.log(
             Level.ERROR,

@@ -8,6 +8,8 @@ import dev.bellows.kernel.device.Device;
 import dev.bellows.kernel.device.Reason;
 import dev.bellows.kernel.device.Work;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -54,10 +56,37 @@ public final class Offloader {
     this.meter = meter;
   }
 
+  /** Whether there is a device just now, whatever it is worth. */
+  public boolean hasDevice() {
+    return policies.get().isPresent();
+  }
+
   /** Leaves out a device that fails the check, which is made only for a step that would pay. */
   public Optional<Policy> choose(int rows, Costs costs, Predicate<Device> check) {
+    return choose(rows, rows, costs, check);
+  }
+
+  /**
+   * Runs a step over some of a partition's rows, if the whole partition pays. Gives its parts'
+   * results, or nothing if the CPU must do it all.
+   */
+  public <T> Optional<List<T>> attempt(
+      int rows, long partitionRows, Costs costs, Predicate<Device> check, Part<T> part) {
+    List<T> results = new ArrayList<>();
+    return choose(rows, partitionRows, costs, check)
+        .filter(
+            policy -> run(policy, rows, costs, part, (result, first, end) -> results.add(result)))
+        .map(policy -> results);
+  }
+
+  /** For rows that no kernel can do. */
+  public void decline(int rows) {
+    meter.count(Reason.UNSUPPORTED, rows);
+  }
+
+  private Optional<Policy> choose(int rows, long judged, Costs costs, Predicate<Device> check) {
     Optional<Policy> policy = policies.get();
-    Optional<Policy> paying = policy.filter(one -> rows > 0 && pays(one, rows, costs));
+    Optional<Policy> paying = policy.filter(one -> rows > 0 && pays(one, rows, judged, costs));
     Optional<Policy> chosen = paying.filter(one -> check.test(one.device()));
     if (chosen.isEmpty()) {
       meter.count(policy.isPresent() && paying.isEmpty() ? Reason.SMALL : Reason.ABSENT, rows);
@@ -96,13 +125,16 @@ public final class Offloader {
     return true;
   }
 
-  private boolean pays(Policy policy, int rows, Costs costs) {
-    long bytes = costs.bytes * rows;
+  private boolean pays(Policy policy, int rows, long judged, Costs costs) {
+    long bytes = costs.bytes * judged;
     int parts = (rows - 1) / rowsInAPart(policy, costs) + 1;
     // What does not fit crosses the bus again at each step.
-    long crossing = bytes > policy.device().memoryBytes() / 2 ? bytes : costs.busBytes * rows;
+    long crossing =
+        rows * (bytes > policy.device().memoryBytes() / 2 ? costs.bytes : costs.busBytes);
     return policy.pays(
-        new Size(rows, bytes), costs.cpuNanos * rows / parts, crossing / parts + costs.fixedBytes);
+        new Size(judged, bytes),
+        costs.cpuNanos * rows / parts,
+        crossing / parts + costs.fixedBytes);
   }
 
   private int rowsInAPart(Policy policy, Costs costs) {

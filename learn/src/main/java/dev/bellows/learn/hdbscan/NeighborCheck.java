@@ -15,8 +15,8 @@ import java.util.SplittableRandom;
  * CPU does.
  */
 public final class NeighborCheck {
-  private static final DeviceCheck CHECK =
-      new DeviceCheck("nearest neighbours", NeighborCheck::outcome);
+  private static final DeviceCheck<?> CHECK =
+      new DeviceCheck<>("nearest neighbours", NeighborCheck::outcome, Object::equals);
   private static final int ROWS = 150;
   private static final int WIDTH = 3;
 

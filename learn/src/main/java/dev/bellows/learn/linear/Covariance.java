@@ -1,6 +1,8 @@
 package dev.bellows.learn.linear;
 
+import dev.bellows.kernel.device.DenseWork;
 import java.io.Serializable;
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 
 /**
@@ -25,8 +27,32 @@ public final class Covariance implements Serializable {
     products = new double[width * width];
   }
 
-  public void add(Instances block) {
-    double total = Arrays.stream(block.weights()).sum();
+  public void add(Pile pile) {
+    pile.onDevice(width * (2 + width / 20.0), 0, products.length, this::scatterOf)
+        .ifPresentOrElse(parts -> parts.forEach(this::merge), () -> pile.blocks.forEach(this::add));
+  }
+
+  private Covariance scatterOf(DenseWork work, DenseWork.Rows rows) {
+    Covariance part = new Covariance(width);
+    part.weight = rows.weights().stream().mapToDouble(part::weigh).sum();
+    if (part.weight > 0) {
+      DoubleBuffer.wrap(work.scatter(rows, width)).get(part.means).get(part.products);
+    }
+    return part;
+  }
+
+  /** Gives the weights' sum, and notes their squares. */
+  private double weigh(DoubleBuffer weights) {
+    double total = 0;
+    for (int row = 0; row < weights.limit(); row++) {
+      total += weights.get(row);
+      squaredWeights += weights.get(row) * weights.get(row);
+    }
+    return total;
+  }
+
+  private void add(Instances block) {
+    double total = weigh(DoubleBuffer.wrap(block.weights()));
     if (total == 0) {
       return;
     }
@@ -34,7 +60,6 @@ public final class Covariance implements Serializable {
     for (int row = 0; row < block.rows(); row++) {
       rows[(row + 1) * width - 1] = block.labels()[row];
       System.arraycopy(block.values(), row * block.width(), rows, row * width, block.width());
-      squaredWeights += block.weights()[row] * block.weights()[row];
     }
     double[] own = centre(rows, block.weights(), total);
     Instances.ALGEBRA.dgemm(
@@ -44,7 +69,7 @@ public final class Covariance implements Serializable {
 
   public Covariance merge(Covariance other) {
     if (other.weight > 0) {
-      Instances.ALGEBRA.daxpy(products.length, 1, other.products, 1, products, 1);
+      Instances.add(products, other.products);
       squaredWeights += other.squaredWeights;
       shift(other.means, other.weight);
     }

@@ -1,5 +1,6 @@
 package dev.bellows.learn.linear;
 
+import dev.bellows.learn.neighbors.Points;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;
 import java.util.Iterator;
@@ -21,8 +22,19 @@ public record Instances(
     return weights.length;
   }
 
+  /** Adds to the first array, and gives it. */
+  public static double[] add(double[] sums, double[] others) {
+    ALGEBRA.daxpy(sums.length, 1, others, 1, sums, 1);
+    return sums;
+  }
+
   public boolean isDense() {
     return starts.length == 0;
+  }
+
+  /** Of a dense block. */
+  public Points points() {
+    return new Points(width, values);
   }
 
   /** As arrays of primitives, which every serializer knows. */

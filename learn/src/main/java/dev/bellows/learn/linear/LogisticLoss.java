@@ -15,7 +15,19 @@ public record LogisticLoss(double[] coefficients, double[] intercepts) implement
     return new double[coefficients.length + intercepts.length + 1];
   }
 
-  public void add(Instances block, double[] sums) {
+  public void add(Pile pile, double[] sums) {
+    double cpuNanos = 0.5 * pile.width() + intercepts.length * (20 + 0.2 * pile.width());
+    pile.onDevice(
+            cpuNanos,
+            intercepts.length + 1L,
+            2L * sums.length,
+            (work, rows) -> work.logLoss(rows, coefficients, intercepts))
+        .ifPresentOrElse(
+            parts -> parts.forEach(part -> Instances.add(sums, part)),
+            () -> pile.blocks.forEach(block -> add(block, sums)));
+  }
+
+  private void add(Instances block, double[] sums) {
     int rows = block.rows();
     double[] margins = new double[Math.multiplyExact(rows, intercepts.length)];
     for (int set = 0; set < intercepts.length; set++) {

@@ -1,5 +1,6 @@
 package dev.bellows.learn.neighbors;
 
+import dev.bellows.kernel.device.Distance;
 import dev.bellows.learn.data.Draws;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -24,6 +25,10 @@ public record Points(int width, double[] values) implements Serializable {
 
   public Points range(int first, int end) {
     return new Points(width, Arrays.copyOfRange(values, first * width, end * width));
+  }
+
+  public double squaredDistance(int row, Points others, int other) {
+    return Distance.SQEUCLIDEAN.cost(values, row * width, others.values, other * width, width);
   }
 
   public long hash(int row) {

@@ -13,9 +13,6 @@ final class Tiles {
   /** A scaled value beyond this might overflow a float's sum. */
   private static final double SAFE = 0x1p50;
 
-  /** More than all that floats can lose to underflow. */
-  private static final double UNDERFLOW = 0x1p-100;
-
   final int size = DenseKernels.FASTEST.tileSize();
   final float[] values;
 
@@ -31,19 +28,10 @@ final class Tiles {
     distance = cloud.distance();
     width = cloud.width();
     slack = (width + 8) * 0x1p-22;
-    centre = new double[width];
     double[] points = cloud.values();
-    double share = distance == Distance.INNER_PRODUCT ? 0 : 1.0 / cloud.count();
-    double largest = 0x1p-400;
-    for (int row = 0; row < cloud.count(); row++) {
-      for (int i = 0; i < width; i++) {
-        centre[i] += share * points[row * width + i];
-        if (Math.abs(points[row * width + i]) > largest) {
-          largest = Math.abs(points[row * width + i]);
-        }
-      }
-    }
-    scale = Math.scalb(0x1p20, -Math.getExponent(largest));
+    Scaling scaling = Scaling.of(new Points(width, points), distance != Distance.INNER_PRODUCT);
+    centre = scaling.centre();
+    scale = scaling.scale();
     values = new float[Math.multiplyExact((cloud.count() + size - 1) / size * size, width + 1)];
     for (int row = 0; row < cloud.count(); row++) {
       int start = startOf(row / size) + row % size;
@@ -77,7 +65,7 @@ final class Tiles {
     double scaled = limit * scale * (distance == Distance.MANHATTAN ? 1 : scale);
     double bar =
         (distance.isSquared() ? ((1 - slack) * norm - scaled) / 2 : -slack * norm - scaled)
-            - UNDERFLOW;
+            - Scaling.UNDERFLOW;
     return Double.isFinite(norm) && Math.abs(bar) < Float.MAX_VALUE
         ? Math.nextDown((float) bar)
         : Float.NEGATIVE_INFINITY;

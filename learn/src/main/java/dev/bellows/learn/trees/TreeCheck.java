@@ -25,7 +25,8 @@ import java.util.stream.LongStream;
  * Trusts a device with trees once it has trained and scored a small sample just as the CPU does.
  */
 public final class TreeCheck {
-  private static final DeviceCheck CHECK = new DeviceCheck("boosted trees", TreeCheck::outcome);
+  private static final DeviceCheck<?> CHECK =
+      new DeviceCheck<>("boosted trees", TreeCheck::outcome, Object::equals);
   private static final int ROWS = 1500;
   private static final int WIDTH = 20;
 

@@ -14,9 +14,6 @@ import dev.bellows.learn.hdbscan.Labelling;
 import dev.bellows.learn.hdbscan.LocalSearches;
 import dev.bellows.learn.hdbscan.NeighborCheck;
 import dev.bellows.learn.hdbscan.Selection;
-import dev.bellows.learn.kmeans.Assignment;
-import dev.bellows.learn.kmeans.Centres;
-import dev.bellows.learn.linear.Instances;
 import dev.bellows.learn.neighbors.Index;
 import dev.bellows.learn.neighbors.Nearest;
 import dev.bellows.learn.neighbors.Points;
@@ -96,28 +93,6 @@ public class GpuNeighborsTest {
     assertSameClusters(blobs(900, 6, 1), new Threshold(400, false));
     assertThat(places).containsOnly("device");
     assertThat(TestCard.device().bytesInUse()).isZero();
-  }
-
-  @Test
-  void findsTheCpusCentres() {
-    Centres centres = Centres.of(blobs(20, 6, 2), 0, 0, new double[0]);
-    List<int[]> both =
-        Stream.of(Offloader.NONE, onDevice(new Threshold(70, false)))
-            .map(
-                offloader -> {
-                  Instances block =
-                      new Instances(
-                          6,
-                          blobs(300, 6, 1).values(),
-                          new int[0],
-                          new int[0],
-                          new double[300],
-                          new double[300]);
-                  return Assignment.toStep(block, centres, offloader).nearest;
-                })
-            .toList();
-    assertThat(both.get(1)).contains(0, 1, 2).isEqualTo(both.get(0));
-    assertThat(places).containsOnly("device");
   }
 
   /** Each process has its own order of the stand-in's streams. */

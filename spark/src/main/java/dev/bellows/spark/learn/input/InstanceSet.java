@@ -1,9 +1,12 @@
 package dev.bellows.spark.learn.input;
 
 import dev.bellows.engine.task.TaskScope;
+import dev.bellows.learn.check.DenseCheck;
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.linear.Instances;
+import dev.bellows.learn.linear.Pile;
 import dev.bellows.spark.interop.Scala;
+import dev.bellows.spark.learn.call.Devices;
 import dev.bellows.spark.task.Pipeline;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -38,6 +41,7 @@ public final class InstanceSet<T> implements AutoCloseable {
   public final List<T> findings;
 
   private final BlockCache cache;
+  private final Devices devices;
 
   /** How the features are held. */
   public enum Form {
@@ -51,14 +55,14 @@ public final class InstanceSet<T> implements AutoCloseable {
   public record Source(
       String features, String label, String weight, Form form, boolean isReadOnce) {}
 
-  /** Adds a block to what has been found, which at first is null. */
+  /** Adds a pile to what has been found, which at first is null. */
   public interface Survey<T> extends Serializable {
-    T add(@Nullable T found, Instances block);
+    T add(@Nullable T found, Pile pile);
   }
 
   /** Works on one partition's blocks. */
   public interface Pass<R> extends Serializable {
-    R run(Iterable<Instances> blocks, TaskScope scope);
+    R run(Iterable<Pile> piles, TaskScope scope);
   }
 
   private record Facts<T>(String problem, int width, long rows, @Nullable T found)
@@ -66,7 +70,9 @@ public final class InstanceSet<T> implements AutoCloseable {
 
   private InstanceSet(BlockCache cache, FeatureColumns source, Survey<T> survey) {
     this.cache = cache;
-    List<Facts<T>> all = ask((blocks, scope) -> survey(blocks, survey));
+    devices = Devices.of(context());
+    List<Facts<T>> all =
+        ask(new Piling(devices, List.of()), (piles, scope) -> survey(piles, survey));
     width = all.stream().mapToInt(Facts::width).max().orElse(0);
     rows = all.stream().map(Facts::rows).toList();
     findings = all.stream().flatMap(facts -> Stream.ofNullable(facts.found)).toList();
@@ -106,22 +112,25 @@ public final class InstanceSet<T> implements AutoCloseable {
 
   /** One result for each partition. */
   public <R extends Serializable> List<R> ask(Pass<R> pass) {
-    return Pipeline.ask(cache.arrays(), (arrays, scope) -> pass.run(blocksOf(arrays), scope));
+    return ask(new Piling(devices, rows), pass);
   }
 
   /** Adds up the partitions' results, which have this length. */
   public double[] sum(int length, Pass<double[]> pass) {
     if ((long) length * rows.size() <= MOST_ON_THE_DRIVER) {
-      return ask(pass).stream().reduce(InstanceSet::add).orElseThrow();
+      return ask(pass).stream().reduce(Instances::add).orElseThrow();
     }
+    Piling piling = new Piling(devices, rows);
     RDD<Object> parts =
         Pipeline.transform(
             cache.arrays(),
             null,
             false,
-            (arrays, scope) -> Scala.single(pass.run(blocksOf(arrays), scope)));
+            (arrays, scope) -> Scala.single(piling.run(pass, arrays, scope)));
     return (double[])
-        parts.toJavaRDD().treeReduce((one, other) -> add((double[]) one, (double[]) other));
+        parts
+            .toJavaRDD()
+            .treeReduce((one, other) -> Instances.add((double[]) one, (double[]) other));
   }
 
   @Override
@@ -129,33 +138,40 @@ public final class InstanceSet<T> implements AutoCloseable {
     cache.close();
   }
 
-  private static double[] add(double[] sums, double[] others) {
-    Instances.ALGEBRA.daxpy(sums.length, 1, others, 1, sums, 1);
-    return sums;
+  private <R extends Serializable> List<R> ask(Piling piling, Pass<R> pass) {
+    return Pipeline.ask(cache.arrays(), (arrays, scope) -> piling.run(pass, arrays, scope));
   }
 
   private static Column numbers(String name, double absent) {
     return name.isEmpty() ? functions.lit(absent) : functions.col(name).cast("double");
   }
 
-  private static Iterable<Instances> blocksOf(scala.collection.Iterator<Object> all) {
-    Iterator<Object> arrays = CollectionConverters.asJava(all);
-    return () ->
-        CollectionConverters.asJava(
-            Scala.pulling(
-                () ->
-                    BlockCache.nextHead(arrays) instanceof int[] head
-                        ? Instances.ofArrays(head, arrays)
-                        : null));
+  /** The partitions' rows are unknown until the survey is over. */
+  private record Piling(Devices devices, List<Long> rows) implements Serializable {
+    <R> R run(Pass<R> pass, scala.collection.Iterator<Object> all, TaskScope scope) {
+      Iterator<Object> arrays = CollectionConverters.asJava(all);
+      Iterator<Instances> blocks =
+          CollectionConverters.asJava(
+              Scala.pulling(
+                  () ->
+                      BlockCache.nextHead(arrays) instanceof int[] head
+                          ? Instances.ofArrays(head, arrays)
+                          : null));
+      Pile.Source source =
+          new Pile.Source(
+              rows.isEmpty() ? 0 : rows.get(scope.partitionIndex()),
+              devices.open(),
+              DenseCheck::trusts);
+      return pass.run(source.pile(blocks), scope);
+    }
   }
 
-  private static <T> Facts<T> survey(Iterable<Instances> blocks, Survey<T> survey) {
+  private static <T> Facts<T> survey(Iterable<Pile> piles, Survey<T> survey) {
     Facts<T> facts = new Facts<>("", 0, 0, null);
     try {
-      for (Instances block : blocks) {
+      for (Pile pile : piles) {
         facts =
-            new Facts<>(
-                "", block.width(), facts.rows + block.rows(), survey.add(facts.found, block));
+            new Facts<>("", pile.width(), facts.rows + pile.rows(), survey.add(facts.found, pile));
       }
       return facts;
     } catch (BadInputException e) {

@@ -2,9 +2,10 @@ package dev.bellows.spark.learn.mllib;
 
 import dev.bellows.learn.als.HalfStep;
 import dev.bellows.learn.als.Ratings;
+import dev.bellows.learn.check.DenseCheck;
 import dev.bellows.learn.data.Ints;
-import dev.bellows.learn.linear.Cholesky;
 import dev.bellows.learn.linear.Instances;
+import dev.bellows.spark.learn.call.Devices;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +29,7 @@ import scala.Tuple2;
 public final class Factoring implements AutoCloseable {
   private final HalfStep step;
   private final boolean nonnegative;
+  private final Devices devices;
   private final Side users;
   private final Side items;
 
@@ -55,6 +57,7 @@ public final class Factoring implements AutoCloseable {
     this.nonnegative = nonnegative;
     JavaRDD<Object> byUser = blocksOf(parts.dealt(true, userBlocks), itemBlocks).persist(level);
     JavaRDD<Object> byItem = blocksOf(parts.dealt(false, itemBlocks), userBlocks).persist(level);
+    devices = Devices.of(byUser.context());
     users = new Side(byUser, wantedBy(byItem, byUser).persist(level));
     items = new Side(byItem, wantedBy(byUser, byItem).persist(level));
   }
@@ -127,6 +130,7 @@ public final class Factoring implements AutoCloseable {
   private JavaRDD<float[]> solve(JavaRDD<float[]> fixed, Side from, Side to) {
     HalfStep own = step;
     boolean bounded = nonnegative;
+    Devices placement = devices;
     JavaRDD<Tuple2<float[], double[]>> messages =
         fixed.zipPartitions(
             from.wanted,
@@ -153,23 +157,17 @@ public final class Factoring implements AutoCloseable {
                 "The ratings came out differently when they were computed again. Checkpoint them first.");
           }
           return List.of(
-                  own.solve(ratings, partners.array(), squares, solverOf(own.rank(), bounded)))
+                  bounded
+                      ? own.solve(ratings, partners.array(), squares, nonnegativeSolver(own.rank()))
+                      : own.solve(
+                          ratings, partners.array(), squares, placement.open(), DenseCheck::trusts))
               .iterator();
         });
   }
 
-  private static HalfStep.Solver solverOf(int rank, boolean nonnegative) {
-    if (nonnegative) {
-      NNLS.Workspace workspace = NNLS.createWorkspace(rank);
-      return (matrix, vector) -> NNLS.solve(matrix, vector, workspace);
-    }
-    return (matrix, vector) -> {
-      if (!Cholesky.factor(matrix, rank, 0)) {
-        throw new IllegalStateException("A factor's equations are singular. Raise regParam.");
-      }
-      Cholesky.solve(matrix, vector);
-      return vector;
-    };
+  private static HalfStep.Solver nonnegativeSolver(int rank) {
+    NNLS.Workspace workspace = NNLS.createWorkspace(rank);
+    return (matrix, vector) -> NNLS.solve(matrix, vector, workspace);
   }
 
   private static JavaRDD<Tuple2<Integer, float[]>> rowsOf(

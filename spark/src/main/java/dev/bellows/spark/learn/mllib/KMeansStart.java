@@ -1,18 +1,18 @@
 package dev.bellows.spark.learn.mllib;
 
 import dev.bellows.learn.data.BadInputException;
-import dev.bellows.learn.device.Offloader;
-import dev.bellows.learn.kmeans.Assignment;
 import dev.bellows.learn.kmeans.Centres;
+import dev.bellows.learn.kmeans.Closest;
 import dev.bellows.learn.linear.Instances;
+import dev.bellows.learn.linear.Pile;
 import dev.bellows.learn.neighbors.Points;
 import dev.bellows.spark.interop.Shared;
-import dev.bellows.spark.learn.call.Devices;
 import dev.bellows.spark.learn.input.InstanceSet;
 import java.io.Serializable;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,7 @@ import org.apache.spark.util.random.XORShiftRandom;
  * The first centres. Each draw is the one that MLlib makes, from the same generator in the same
  * order.
  */
-public record KMeansStart(
-    InstanceSet<?> set, boolean cosine, int count, int seed, Devices devices) {
+public record KMeansStart(InstanceSet<?> set, boolean cosine, int count, int seed) {
   private static final int LOCAL_STEPS = 30;
   private static final int PARTITION_SHIFT = 40;
 
@@ -39,17 +38,21 @@ public record KMeansStart(
   /** k-means||. */
   public Points parallel(int steps) {
     List<DoubleBuffer> drawn = new ArrayList<>(sample(1));
-    List<Centres> draws =
-        new ArrayList<>(List.of(Centres.of(measured(drawn), 0, 0, new double[0])));
+    List<Centres> draws = new ArrayList<>(List.of(new Centres(measured(drawn))));
     for (int step = 0; step < steps; step++) {
       List<DoubleBuffer> more = draw(List.copyOf(draws), step);
       if (!more.isEmpty()) {
-        draws.add(Centres.of(measured(more), drawn.size(), 0, new double[0]));
+        draws.add(new Centres(measured(more)));
         drawn.addAll(more);
       }
     }
     Map<DoubleBuffer, Double> weights = new LinkedHashMap<>();
-    double[] nearest = countNearest(List.copyOf(draws), drawn.size());
+    double[] nearest =
+        sum(
+            List.copyOf(draws),
+            drawn.size(),
+            (closest, counts) ->
+                Arrays.stream(closest.nearest).forEach(centre -> counts[centre]++));
     IntStream.range(0, drawn.size())
         .forEach(i -> weights.merge(drawn.get(i), nearest[i], Double::sum));
     if (weights.size() <= count) {
@@ -73,44 +76,27 @@ public record KMeansStart(
   /** Takes each row with a chance in proportion to its cost. */
   private List<DoubleBuffer> draw(List<Centres> draws, int step) {
     Sampler sampler = new Sampler(seed ^ (step << 16), count, cosine);
-    Devices placement = devices;
+    double total =
+        sum(draws, 1, (closest, sums) -> sums[0] += Arrays.stream(closest.costs).sum())[0];
     try (Shared<List<Centres>> shared = Shared.of(set.context(), draws)) {
-      double total =
-          set.sum(
-                  1,
-                  (blocks, scope) -> {
-                    Offloader offloader = placement.open();
-                    double[] sum = {0};
-                    blocks.forEach(
-                        block ->
-                            sum[0] +=
-                                Arrays.stream(
-                                        Assignment.toDraws(block, shared.get(), offloader).costs)
-                                    .sum());
-                    return sum;
-                  })[0];
       return wrap(
           set.ask(
-              (blocks, scope) ->
-                  sampler.take(
-                      blocks, scope.partitionIndex(), shared.get(), total, placement.open())));
+              (piles, scope) -> sampler.take(piles, scope.partitionIndex(), shared.get(), total)));
     }
   }
 
   private record Sampler(int seed, int count, boolean cosine) implements Serializable {
-    double[][] take(
-        Iterable<Instances> blocks,
-        int partition,
-        List<Centres> draws,
-        double total,
-        Offloader offloader) {
+    double[][] take(Iterable<Pile> piles, int partition, List<Centres> draws, double total) {
       XORShiftRandom random = new XORShiftRandom(seed ^ partition);
       List<double[]> taken = new ArrayList<>();
-      for (Instances block : blocks) {
-        double[] costs = Assignment.toDraws(block, draws, offloader).costs;
-        for (int row = 0; row < costs.length; row++) {
-          if (random.nextDouble() < 2.0 * costs[row] * count / total) {
-            taken.add(original(block, row, cosine));
+      for (Pile pile : piles) {
+        Iterator<Closest> closest = Closest.of(pile, draws).iterator();
+        for (Instances block : pile.blocks) {
+          double[] costs = closest.next().costs;
+          for (int row = 0; row < costs.length; row++) {
+            if (random.nextDouble() < 2.0 * costs[row] * count / total) {
+              taken.add(original(block, row, cosine));
+            }
           }
         }
       }
@@ -118,19 +104,20 @@ public record KMeansStart(
     }
   }
 
-  private double[] countNearest(List<Centres> draws, int centres) {
-    Devices placement = devices;
+  private interface Adder extends Serializable {
+    void add(Closest closest, double[] sums);
+  }
+
+  private double[] sum(List<Centres> draws, int length, Adder adder) {
     try (Shared<List<Centres>> shared = Shared.of(set.context(), draws)) {
       return set.sum(
-          centres,
-          (blocks, scope) -> {
-            Offloader offloader = placement.open();
-            double[] counts = new double[centres];
-            blocks.forEach(
-                block ->
-                    Arrays.stream(Assignment.toDraws(block, shared.get(), offloader).nearest)
-                        .forEach(centre -> counts[centre]++));
-            return counts;
+          length,
+          (piles, scope) -> {
+            double[] sums = new double[length];
+            piles.forEach(
+                pile ->
+                    Closest.of(pile, shared.get()).forEach(closest -> adder.add(closest, sums)));
+            return sums;
           });
     }
   }
@@ -150,24 +137,27 @@ public record KMeansStart(
     long[] wanted = places.stream().mapToLong(place -> place).sorted().toArray();
     boolean scaled = cosine;
     List<DoubleBuffer> found =
-        wrap(
-            set.ask(
-                (blocks, scope) -> {
-                  List<double[]> own = new ArrayList<>();
-                  long place = (long) scope.partitionIndex() << PARTITION_SHIFT;
-                  for (Instances block : blocks) {
-                    for (int row = 0; row < block.rows(); row++) {
-                      if (Arrays.binarySearch(wanted, place++) >= 0) {
-                        own.add(original(block, row, scaled));
-                      }
-                    }
-                  }
-                  return own.toArray(double[][]::new);
-                }));
+        wrap(set.ask((piles, scope) -> rowsAt(piles, scope.partitionIndex(), wanted, scaled)));
     if (found.size() != wanted.length) {
       throw new BadInputException("The rows came out differently when they were computed again.");
     }
     return places.stream().map(place -> found.get(Arrays.binarySearch(wanted, place))).toList();
+  }
+
+  private static double[][] rowsAt(
+      Iterable<Pile> piles, int partition, long[] places, boolean scaled) {
+    List<double[]> rows = new ArrayList<>();
+    long place = (long) partition << PARTITION_SHIFT;
+    for (Pile pile : piles) {
+      for (Instances block : pile.blocks) {
+        for (int row = 0; row < block.rows(); row++) {
+          if (Arrays.binarySearch(places, place++) >= 0) {
+            rows.add(original(block, row, scaled));
+          }
+        }
+      }
+    }
+    return rows.toArray(double[][]::new);
   }
 
   private static double[] original(Instances block, int row, boolean scaled) {

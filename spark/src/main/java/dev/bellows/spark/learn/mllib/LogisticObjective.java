@@ -58,10 +58,10 @@ public record LogisticObjective(
     try (Shared<LogisticLoss> shared = Shared.of(set.context(), model)) {
       return set.sum(
           sets * (set.width + 1) + 1,
-          (blocks, scope) -> {
+          (piles, scope) -> {
             LogisticLoss loss = shared.get();
             double[] sums = loss.newSums();
-            blocks.forEach(block -> loss.add(block, sums));
+            piles.forEach(pile -> loss.add(pile, sums));
             return sums;
           });
     }
