@@ -103,7 +103,7 @@ public final class Functions {
     };
   }
 
-  static void checkSize(ColumnBuilder result) {
+  public static void checkSize(ColumnBuilder result) {
     if (result.usedBytes() - 8L * result.rows() > TooLargeException.MAX_BYTES) {
       throw new TooLargeException();
     }

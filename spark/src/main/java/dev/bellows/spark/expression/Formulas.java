@@ -6,6 +6,7 @@ import dev.bellows.engine.term.Terms;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.spark.Settings;
 import dev.bellows.spark.interop.Trees;
+import dev.bellows.spark.learn.transform.MllibFunctions;
 import dev.bellows.spark.row.Layout;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.RLike;
 import org.apache.spark.sql.catalyst.expressions.RegExpExtract;
 import org.apache.spark.sql.catalyst.expressions.RegExpReplace;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
@@ -73,6 +75,7 @@ public final class Formulas {
   /** Whether it is so slow in Spark that turning rows into columns pays for its sake alone. */
   public static boolean isSlowInSpark(Expression node) {
     return node instanceof BellowsCall
+        || MllibFunctions.twinOf(node).isPresent()
         || node instanceof RLike
         || node instanceof RegExpExtract
         || node instanceof RegExpReplace
@@ -89,7 +92,8 @@ public final class Formulas {
     if (Trees.withoutAlias(expression) instanceof Attribute attribute) {
       return Formula.column(ordinalOf(attribute), type);
     }
-    Expression bound = Trees.replace(Trees.withoutAlias(expression), this::bind);
+    Expression bound =
+        MllibFunctions.withoutPretence(Trees.replace(Trees.withoutAlias(expression), this::bind));
     List<Integer> inputs =
         Trees.collect(bound, BoundReference.class).stream()
             .map(BoundReference::ordinal)
@@ -125,6 +129,8 @@ public final class Formulas {
       return (isSparks(call.staticObject()) && !call.functionName().equals("aesEncrypt"))
           || Set.of(OrderBytes.class, BufferRows.class, JsonTuples.class)
               .contains(call.staticObject());
+    } else if (node instanceof ScalaUDF) {
+      return MllibFunctions.twinOf(node).isPresent();
     } else if (node instanceof Invoke call) {
       return call.targetObject() instanceof Literal target
           && target.value() != null

@@ -75,7 +75,10 @@ final class Rules {
               "comparing nested elements; sorts and sets with NaN or -0.0; comparators that compute"),
           new Family("Lambdas", LambdaRules::register, "CPU", "`aggregate` with a last step"),
           new Family(
-              "Models", ModelRules::register, "CPU; GPU for trees' scores and neighbours", ""));
+              "Models",
+              ModelRules::register,
+              "CPU; GPU for trees' scores and neighbours",
+              "any UDF but [those of MLlib's](mllib.md#transform)"));
 
   static final Rules ALL = new Rules();
 

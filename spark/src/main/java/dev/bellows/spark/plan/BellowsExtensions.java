@@ -1,6 +1,7 @@
 package dev.bellows.spark.plan;
 
 import dev.bellows.spark.joinfilter.JoinFilterPlanner;
+import dev.bellows.spark.learn.transform.Recommending;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
@@ -54,7 +55,8 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
       }
       // Only a plan that is not adaptive still has exchanges below its root.
       boolean whole = plan.children().exists(child -> child.exists(Exchange.class::isInstance));
-      SparkPlan late = LateProjection.apply(whole ? plan : FinerReads.apply(plan));
+      SparkPlan late =
+          Recommending.inPlan(LateProjection.apply(whole ? plan : FinerReads.apply(plan)));
       return converter.convert(whole ? JoinFilterPlanner.mark(late, false) : late);
     }
   }

@@ -9,15 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds columns of dense vectors, or of arrays of floats, that all have one size. */
 public final class NumberLists {
-  /**
-   * A vector is a struct of [kind][size][indexes][values]. A dense one's size and indexes are null.
-   */
-  private static final int STRUCT_BYTES = 40;
-
-  private static final long DENSE_NULLS = 0b0110;
-
   private final int size;
   private final boolean vectors;
+  private final int arrayStart;
   private final int valuesStart;
   private final int rowBytes;
   private byte[] bytes = {};
@@ -26,9 +20,9 @@ public final class NumberLists {
   private NumberLists(int size, boolean vectors) {
     this.size = size;
     this.vectors = vectors;
-    valuesStart =
-        (vectors ? STRUCT_BYTES : 0) + UnsafeArrayData.calculateHeaderPortionInBytes(size);
-    rowBytes = Math.toIntExact(valuesStart + Long.BYTES * (vectors ? size : (size + 1L) / 2));
+    arrayStart = vectors ? NumberBytes.STRUCT_BYTES : 0;
+    valuesStart = arrayStart + UnsafeArrayData.calculateHeaderPortionInBytes(size);
+    rowBytes = arrayStart + NumberBytes.arrayBytes(size, vectors ? Double.BYTES : Float.BYTES);
   }
 
   public static NumberLists vectors(int size) {
@@ -49,14 +43,9 @@ public final class NumberLists {
       slices = new long[rows];
       for (int start = 0; start < bytes.length; start += rowBytes) {
         if (vectors) {
-          Memory.writeLong(bytes, start, DENSE_NULLS);
-          bytes[start + Long.BYTES] = 1;
-          Memory.writeLong(
-              bytes,
-              start + STRUCT_BYTES - Long.BYTES,
-              Slices.of(STRUCT_BYTES, rowBytes - STRUCT_BYTES));
+          NumberBytes.frameDense(bytes, start, size);
         }
-        Memory.writeLong(bytes, start + (vectors ? STRUCT_BYTES : 0), size);
+        NumberBytes.frameArray(bytes, start + arrayStart, size);
       }
     }
   }

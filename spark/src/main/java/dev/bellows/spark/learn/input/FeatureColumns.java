@@ -42,7 +42,11 @@ public record FeatureColumns(Kind kind, List<String> names, float missing) imple
       plain.forEach(name -> requireNumbers(schema, name));
       return new FeatureColumns(Kind.NUMBERS, plain, missing);
     }
-    DataType type = typeOf(schema, column);
+    return of(typeOf(schema, column), column, missing);
+  }
+
+  /** One column of vectors or arrays. */
+  public static FeatureColumns of(DataType type, String column, float missing) {
     if (type instanceof VectorUDT) {
       return new FeatureColumns(Kind.VECTORS, List.of(column), missing);
     } else if (type instanceof ArrayType array && array.elementType() instanceof NumericType) {

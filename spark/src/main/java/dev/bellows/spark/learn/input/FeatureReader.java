@@ -8,7 +8,12 @@ import dev.bellows.kernel.function.Memory;
 import dev.bellows.kernel.nested.Unpacker;
 import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Features;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.function.IntConsumer;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +103,34 @@ public final class FeatureReader {
         at);
   }
 
+  /** In the form that it has, of a row that is not null. */
+  public Vector vector(int row) {
+    double[] listed = new double[listed(row)];
+    copyExactly(row, null, listed, 0);
+    return isSparse(row)
+        ? new SparseVector(
+            width(row), listIndexes(row, new int[] {0, listed.length}, width(row)), listed)
+        : new DenseVector(listed);
+  }
+
+  /** Of an array of floats that has no nulls. */
+  public float[] floats(int row) {
+    float[] floats = new float[listed(row)];
+    ByteBuffer.wrap(
+            values.bytes, firstElement(values, row, floats.length), Float.BYTES * floats.length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asFloatBuffer()
+        .get(floats);
+    return floats;
+  }
+
+  /** Whether a row, or any of its elements, is null. */
+  public boolean hasNulls(int row) {
+    boolean[] found = {values.isNull(row)};
+    forEachNull(row, listed(row), i -> found[0] = true);
+    return found[0];
+  }
+
   /** The listed values, one after another unless their places are given. */
   void copyExactly(int row, int @Nullable [] places, double[] target, int at) {
     int count = listed(row);
@@ -111,7 +144,7 @@ public final class FeatureReader {
     forEachNull(row, count, i -> target[at + i] = Double.NaN);
   }
 
-  boolean isSparse(int row) {
+  public boolean isSparse(int row) {
     return source.kind() == FeatureColumns.Kind.VECTORS && !indexes.isNull(row);
   }
 
