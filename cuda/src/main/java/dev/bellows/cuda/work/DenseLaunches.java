@@ -1,7 +1,6 @@
 package dev.bellows.cuda.work;
 
 import dev.bellows.cuda.compile.Library;
-import dev.bellows.engine.term.Rows;
 import dev.bellows.kernel.device.DenseWork;
 import dev.bellows.kernel.device.NeighborWork.Cloud;
 import java.nio.DoubleBuffer;
