@@ -32,7 +32,11 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The profiles spark-4.2 and spark-4.3 choose another. -->
+    <spark.release>4.1</spark.release>
     <spark.version>4.1.4</spark.version>
+    <bridge.shared>none</bridge.shared>
     <!-- These six are the versions that Spark ships. -->
     <scala.version>2.13.17</scala.version>
     <parquet.version>1.16.0</parquet.version>
@@ -40,6 +44,8 @@
     <jackson.version>2.21.2</jackson.version>
     <commons.math.version>3.6.1</commons.math.version>
     <netlib.version>3.0.4</netlib.version>
+    <!-- For one interface, which is the same in each release. -->
+    <spark.connect.version>4.1.3</spark.connect.version>
     <asm.version>9.11.1</asm.version>
     <xgboost.version>3.4.0</xgboost.version>
     <junit.version>5.14.5</junit.version>
@@ -168,6 +174,31 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-4.1</id>
+    </profile>
+    <profile>
+      <id>spark-4.2</id>
+      <properties>
+        <spark.release>4.2</spark.release>
+        <spark.version>4.2.1</spark.version>
+        <bridge.shared>since-4.2</bridge.shared>
+        <scala.version>2.13.18</scala.version>
+        <parquet.version>1.17.0</parquet.version>
+        <hadoop.version>3.5.0</hadoop.version>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.3</id>
+      <properties>
+        <spark.release>4.3</spark.release>
+        <spark.version>4.3.0</spark.version>
+        <bridge.shared>since-4.2</bridge.shared>
+        <scala.version>2.13.18</scala.version>
+        <parquet.version>1.17.0</parquet.version>
+        <hadoop.version>3.5.0</hadoop.version>
+      </properties>
+    </profile>
     <!-- Used by `./bellows lint` and `./bellows format`. -->
     <profile>
       <id>lint</id>

@@ -8,7 +8,17 @@
   </parent>
   <artifactId>bellows-plugin</artifactId>
 
+  <properties>
+    <published>${project.build.directory}/published</published>
+  </properties>
+
   <dependencies>
+    <!-- For Javadoc. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.bellows</groupId>
       <artifactId>bellows-spark</artifactId>
@@ -75,6 +85,98 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- `mvn install` adds what is published: the jar, its sources and Javadoc, and a POM with no dependencies. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>gather-sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${published}/sources</outputDirectory>
+              <resources>
+                <resource><directory>../kernel/src/main/java</directory></resource>
+                <resource><directory>../simd/src/main/java</directory></resource>
+                <resource><directory>../cuda/src/main/java</directory></resource>
+                <resource><directory>../parquet/src/main/java</directory></resource>
+                <resource><directory>../engine/src/main/java</directory></resource>
+                <resource><directory>../learn/src/main/java</directory></resource>
+                <resource><directory>../spark/src/main/java</directory></resource>
+                <resource><directory>../spark-bridge/src/main/scala</directory></resource>
+                <resource>
+                  <directory>src/main/publish</directory>
+                  <targetPath>..</targetPath>
+                  <filtering>true</filtering>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${published}/sources</classesDirectory>
+              <classifier>sources</classifier>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <sourcepath>../spark/src/main/java</sourcepath>
+              <subpackages>dev.bellows.ml</subpackages>
+              <doclint>none</doclint>
+              <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-connect_2.13</artifactId>
+                  <version>${spark.connect.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>published</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/bellows.jar</file>
+              <pomFile>${published}/pom.xml</pomFile>
+              <sources>${project.build.directory}/${project.build.finalName}-sources.jar</sources>
+              <javadoc>${project.build.directory}/${project.build.finalName}-javadoc.jar</javadoc>
             </configuration>
           </execution>
         </executions>

@@ -29,6 +29,11 @@
         <version>4.9.5</version>
         <configuration>
           <scalaVersion>${scala.version}</scalaVersion>
+          <includes>
+            <include>dev/**/*.scala</include>
+            <include>spark-${spark.release}/*.scala</include>
+            <include>${bridge.shared}/*.scala</include>
+          </includes>
         </configuration>
         <executions>
           <execution>

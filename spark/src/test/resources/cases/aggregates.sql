@@ -129,5 +129,5 @@ SELECT part, sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), $other FROM
 -- and with no keys, where Spark generates no code
 -- set: spark.sql.ansi.enabled = false
 -- plan: BellowsScan HashAggregate
-SELECT sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), sum(aggregate(array(id), 0L, (total, x) -> total + x))
+SELECT sum(cast(if(id < 200, 9e37, -9e37) AS decimal(38, 0))), sum(zip_with(array(id), array(0), (x, y) -> x + y)[0])
 FROM numbers WHERE id BETWEEN 198 AND 201

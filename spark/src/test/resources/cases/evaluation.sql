@@ -69,12 +69,12 @@ SELECT $query
 -- fails: DIVIDE_BY_ZERO
 -- set: spark.sql.adaptive.enabled = false
 -- for: bound = 3 | 0
-SELECT /*+ BROADCAST(b) */ ratio FROM (SELECT id, transform(array(divisor), x -> 1 / x) AS ratio FROM numbers) a
+SELECT /*+ BROADCAST(b) */ ratio FROM (SELECT id, zip_with(array(1), array(divisor), (x, y) -> x / y) AS ratio FROM numbers) a
 JOIN (SELECT id % 9 AS id FROM items WHERE id < $bound) b ON a.id = b.id
 
 -- a condition after a null one, where Spark generates no code
 -- fails: DIVIDE_BY_ZERO
-SELECT id FROM numbers WHERE try_divide(1, divisor) > 0 AND exists(array(divisor), x -> 1 / x > 0)
+SELECT id FROM numbers WHERE try_divide(1, divisor) > 0 AND zip_with(array(1), array(divisor), (x, y) -> x / y)[0] > 0
 
 -- integer overflow
 -- fails: ARITHMETIC_OVERFLOW

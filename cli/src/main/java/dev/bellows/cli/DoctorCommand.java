@@ -1,7 +1,7 @@
 package dev.bellows.cli;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.bellows.BellowsPlugin;
+import dev.bellows.Build;
 import dev.bellows.bench.TextTable;
 import dev.bellows.spark.gpu.GpuReport;
 import java.io.IOException;
@@ -30,15 +30,18 @@ final class DoctorCommand implements Callable<Integer> {
     }
     String spark = package$.MODULE$.SPARK_VERSION();
     TextTable report = new TextTable(column -> false);
+    report.add(List.of("Bellows", Build.describe()));
     report.add(List.of("Java", Runtime.version() + ", " + System.getProperty("java.home")));
     report.add(
         List.of(
-            "Spark", spark + (BellowsPlugin.supports(spark) ? "" : ". Bellows needs Spark 4.1")));
+            "Spark",
+            spark
+                + (Build.supports(spark) ? "" : ". This jar needs Spark " + Build.sparkRelease())));
     report.add(List.of("SIMD", simd()));
     GpuReport.findings()
         .forEach(finding -> report.add(List.of(finding.getKey(), finding.getValue())));
     report.print(System.out);
-    return BellowsPlugin.supports(spark) ? 0 : 1;
+    return Build.supports(spark) ? 0 : 1;
   }
 
   /** The CPU's kernels are loops that HotSpot's optimising compiler vectorises. */

@@ -22,6 +22,7 @@ import picocli.CommandLine.TypeConversionException;
       SqlCommand.class,
       Main.Bench.class,
       DoctorCommand.class,
+      QualifyCommand.class,
       TestTotals.class,
       TestCommand.class,
       PackCommand.class

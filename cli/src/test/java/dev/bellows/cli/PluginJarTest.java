@@ -36,7 +36,10 @@ class PluginJarTest {
   @Test
   void holdsNothingElse() throws IOException {
     assertThat(files())
-        .allMatch(name -> name.matches("(dev/bellows|com/sun/jna|META-INF)/.*"))
+        .allMatch(
+            name ->
+                name.matches(
+                    "(dev/bellows|com/sun/jna|META-INF)/.*|bellows-version-info.properties"))
         .noneMatch(name -> name.matches("dev/bellows/(bench|cli)/.*|dev/bellows/.*\\.so(\\..*)?"));
   }
 

@@ -14,8 +14,10 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.CorruptDeltaByteArrays;
+import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -30,6 +32,12 @@ public final class ParquetFile implements Closeable {
   private static final int TAIL_SIZE = 8;
   private static final int MAGIC = 0x31524150;
   private static final int LIKELY_FOOTER_SIZE = 16 << 10;
+
+  /** With no options, parquet-java 1.17 refuses every footer. */
+  private static final ParquetMetadataConverter FOOTERS =
+      new ParquetMetadataConverter(
+          ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
+
   private static final String VERIFY_PAGE_CHECKSUMS = "parquet.page.verify-checksum.enabled";
 
   final boolean verifyChecksums;
@@ -82,10 +90,9 @@ public final class ParquetFile implements Closeable {
     int size = Memory.readInt(window.bytes(), tail);
     window.moveTo(input.length() - TAIL_SIZE - size, input.length());
     int offset = window.take(size);
-    return new ParquetMetadataConverter()
-        .readParquetMetadata(
-            new ByteArrayInputStream(window.bytes(), offset, size),
-            ParquetMetadataConverter.range(start, end));
+    return FOOTERS.readParquetMetadata(
+        new ByteArrayInputStream(window.bytes(), offset, size),
+        ParquetMetadataConverter.range(start, end));
   }
 
   public FileMetaData metadata() {

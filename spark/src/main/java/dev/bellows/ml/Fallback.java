@@ -25,7 +25,7 @@ final class Fallback {
       return BlockCache.inSessionOf(
           data,
           () -> {
-            require(Settings.enabled(SQLConf.get()), Settings.ENABLED + " is false");
+            require(Settings.enabled(SQLConf.get()), "Bellows is switched off.");
             return ours.get();
           });
     } catch (BadInputException e) {

@@ -2,6 +2,7 @@ package dev.bellows.spark;
 
 import dev.bellows.engine.offload.Threshold;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings that Bellows reads. */
 public final class Settings {
   public static final String ENABLED = "spark.bellows.enabled";
+  public static final String MODE = "spark.bellows.mode";
   public static final String EXPLAIN = "spark.bellows.explain";
   public static final String DEVICE = "spark.bellows.device";
   public static final String JOIN_FILTERS = "spark.bellows.joinFilters.enabled";
@@ -38,19 +40,52 @@ public final class Settings {
     GPU;
 
     public static DeviceChoice parse(String text) {
-      for (DeviceChoice choice : values()) {
-        if (choice.name().equalsIgnoreCase(text.strip())) {
-          return choice;
-        }
-      }
-      throw invalid(DEVICE, text, "auto, cpu or gpu");
+      return choose(DEVICE, text, values(), "auto, cpu or gpu");
+    }
+  }
+
+  /** What is done with a query. */
+  public enum Mode {
+    ACCELERATE,
+    EXPLAIN,
+    VERIFY;
+
+    public static Mode parse(String text) {
+      return choose(MODE, text, values(), "accelerate, explain or verify");
     }
   }
 
   private Settings() {}
 
+  /** All that there are. */
+  public static List<String> keys() {
+    return List.of(
+        ENABLED,
+        MODE,
+        EXPLAIN,
+        DEVICE,
+        JOIN_FILTERS,
+        JOIN_FILTER_MIN_SCAN,
+        MAX_OPERATOR_MEMORY,
+        THRESHOLDS,
+        MIN_OFFLOAD,
+        MAX_OFFLOAD,
+        MAX_GPU_MEMORY,
+        LIBRARY_PATH,
+        ON_FATAL_ERROR,
+        FATAL_ERROR_DEPTH,
+        KERNEL_TIMEOUT,
+        FAULTS,
+        ML_TIMEOUT,
+        KERNEL_CACHE);
+  }
+
+  public static Mode mode(SQLConf conf) {
+    return Mode.parse(conf.getConfString(MODE, "accelerate"));
+  }
+
   public static boolean enabled(SQLConf conf) {
-    return flag(conf, ENABLED, "true");
+    return flag(conf, ENABLED, "true") && mode(conf) != Mode.EXPLAIN;
   }
 
   public static boolean explain(SQLConf conf) {
@@ -101,6 +136,16 @@ public final class Settings {
     } catch (NumberFormatException e) {
       throw invalid(ML_TIMEOUT, text, "a time such as 600s");
     }
+  }
+
+  private static <T extends Enum<T>> T choose(
+      String key, String text, T[] choices, String expected) {
+    for (T choice : choices) {
+      if (choice.name().equalsIgnoreCase(text.strip())) {
+        return choice;
+      }
+    }
+    throw invalid(key, text, expected);
   }
 
   private static boolean flag(SQLConf conf, String key, String absent) {

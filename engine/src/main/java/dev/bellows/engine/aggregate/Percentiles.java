@@ -23,8 +23,10 @@ import java.util.List;
  *
  * @param fractions empty if it gives buffers; else it gives an array of doubles, or null with no
  *     values
+ * @param stepsFromLower which of two ways to interpolate it takes
  */
-public record Percentiles(int column, FieldLayout layout, boolean merges, List<Double> fractions)
+public record Percentiles(
+    int column, FieldLayout layout, boolean merges, List<Double> fractions, boolean stepsFromLower)
     implements HostAggregate {
   private static final int ROW_BYTES = 24;
   private static final int ENTRY_BYTES = Integer.BYTES + ROW_BYTES;
@@ -36,7 +38,7 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
 
   @Override
   public HostAggregate merging(int firstColumn) {
-    return new Percentiles(firstColumn, layout, true, fractions);
+    return new Percentiles(firstColumn, layout, true, fractions, stepsFromLower);
   }
 
   @Override
@@ -154,8 +156,7 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
     }
 
     /** {@code through[i]} counts the values before the sorted entry {@code i}. */
-    private static double percentile(
-        Column sorted, long[] through, int from, int to, double fraction) {
+    private double percentile(Column sorted, long[] through, int from, int to, double fraction) {
       double position = (double) (through[to] - through[from] - 1) * fraction;
       double below = Math.floor(position);
       double above = Math.ceil(position);
@@ -163,7 +164,11 @@ public record Percentiles(int column, FieldLayout layout, boolean merges, List<D
       int higher = entryOf(through, from, to, through[from] + (long) above);
       return sorted.compare(lower, sorted, higher) == 0
           ? real(sorted, lower)
-          : (above - position) * real(sorted, lower) + (position - below) * real(sorted, higher);
+          : plan.stepsFromLower
+              ? real(sorted, lower)
+                  + (position - below) * (real(sorted, higher) - real(sorted, lower))
+              : (above - position) * real(sorted, lower)
+                  + (position - below) * real(sorted, higher);
     }
 
     private static int entryOf(long[] through, int from, int to, long index) {

@@ -2,6 +2,7 @@ package dev.bellows.engine.offload;
 
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
+import dev.bellows.engine.task.Stopwatch;
 import dev.bellows.kernel.column.Batch;
 import dev.bellows.kernel.device.Reason;
 import dev.bellows.kernel.device.Table;
@@ -26,7 +27,7 @@ final class Flow implements Operator {
   final List<Link> links = new ArrayList<>();
   private final Deque<Parcel> waiting = new ArrayDeque<>();
   private final List<Flow> joined = new ArrayList<>();
-  private @Nullable Supplier<@Nullable Batch> batches;
+  private @Nullable Operator batches;
 
   /** The most rows or bytes of a parcel. */
   Size limit;
@@ -37,15 +38,16 @@ final class Flow implements Operator {
   Flow(Source source, Offload owner, Size limit) {
     this.source = source;
     this.limit = limit;
-    links.add(new Link(new Reading(source.cost()), owner, List.of()));
+    links.add(new Link(new Reading(source.cost()), owner));
   }
 
   @Override
   public @Nullable Batch next() {
     if (batches == null) {
-      batches = drain(BatchSink.INSTANCE);
+      batches =
+          Stopwatch.timed(drain(BatchSink.INSTANCE)::get, links.get(links.size() - 1).clock());
     }
-    return batches.get();
+    return batches.next();
   }
 
   <T> Supplier<@Nullable T> drain(Sink<T> sink) {
@@ -125,7 +127,7 @@ final class Flow implements Operator {
               .forEach(meter -> meter.count(reason, rows));
           done.subList(0, done.size() - 1).forEach(link -> link.countOutput(rows));
         };
-    return Operators.counted(open.apply(countRead), done.get(done.size() - 1)::countOutput);
+    return done.get(done.size() - 1).measured(open.apply(countRead));
   }
 
   private Operator readWaiting(LongConsumer countRead) {

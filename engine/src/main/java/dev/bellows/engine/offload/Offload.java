@@ -2,6 +2,7 @@ package dev.bellows.engine.offload;
 
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.task.Operators;
+import dev.bellows.engine.task.Stopwatch;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.device.Declined;
 import dev.bellows.kernel.device.Reason;
@@ -79,6 +80,16 @@ public final class Offload {
     return Operators.counted(input, counter);
   }
 
+  /** Times what gives the input's rows, wherever it is in a flow. */
+  public static Operator timed(Operator input, LongConsumer countNanos) {
+    if (input instanceof Flow flow) {
+      int last = flow.links.size() - 1;
+      flow.links.set(last, flow.links.get(last).timing(countNanos));
+      return flow;
+    }
+    return Stopwatch.timed(input, countNanos);
+  }
+
   /** Notes that whoever reads these rows may want only the first few. */
   public static Operator readCautiously(Operator input) {
     if (input instanceof Flow flow) {
@@ -111,7 +122,7 @@ public final class Offload {
     Flow flow = new Flow(source, this, policy == null ? Size.ZERO : limit());
     counted(flow, countRead);
     for (int i = 0; i < stages.size(); i++) {
-      flow.links.add(new Link(stages.get(i), owners.get(i), List.of()));
+      flow.links.add(new Link(stages.get(i), owners.get(i)));
     }
     return flow.links.stream()
         .flatMap(link -> link.owner().obstacle(link.stage().hasKernels()).stream())
@@ -181,7 +192,7 @@ public final class Offload {
   }
 
   Flow append(Flow flow, Stage stage) {
-    flow.links.add(new Link(stage, this, List.of()));
+    flow.links.add(new Link(stage, this));
     return flow;
   }
 

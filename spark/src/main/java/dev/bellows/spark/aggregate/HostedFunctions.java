@@ -1,5 +1,6 @@
 package dev.bellows.spark.aggregate;
 
+import dev.bellows.bridge.Release;
 import dev.bellows.engine.aggregate.Collected;
 import dev.bellows.engine.aggregate.Comoments;
 import dev.bellows.engine.aggregate.Digests;
@@ -21,8 +22,10 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -210,7 +213,7 @@ final class HostedFunctions {
             ? Layout.canNest(element)
             : function instanceof CollectSet
                 && (order != null || (element instanceof DecimalType && !givesValue));
-    if (!known) {
+    if (!known || Release.isNovel(function)) {
       return null;
     }
     DataType array = DataTypes.createArrayType(element, false);
@@ -260,16 +263,29 @@ final class HostedFunctions {
         place(merges ? function.inputAggBufferAttributes().head() : argument(aggregate, 0));
     if (!SparkAggregate.givesValue(aggregate)) {
       return add(
-          new Percentiles(column, Layout.of(type), merges, List.of()),
+          new Percentiles(column, Layout.of(type), merges, List.of(), false),
           List.of(DataTypes.BinaryType));
     }
     List<Expression> values =
         add(
-            new Percentiles(column, Layout.of(type), merges, list),
+            new Percentiles(column, Layout.of(type), merges, list, stepsFromLower()),
             List.of(DataTypes.createArrayType(DataTypes.DoubleType, false)));
     return fractions instanceof ArrayData
         ? values
         : List.of(new GetArrayItem(values.get(0), new Literal(0, DataTypes.IntegerType), false));
+  }
+
+  /** Spark's releases interpolate in two ways, which round differently. Only one overflows here. */
+  private static boolean stepsFromLower() {
+    Percentile median =
+        new Percentile(
+            new BoundReference(0, DataTypes.DoubleType, false),
+            new Literal(0.5, DataTypes.DoubleType));
+    var values = median.createAggregationBuffer();
+    for (double value : new double[] {-Double.MAX_VALUE, Double.MAX_VALUE}) {
+      median.update(values, new GenericInternalRow(new Object[] {value}));
+    }
+    return Double.isInfinite((Double) median.eval(values));
   }
 
   private List<Expression> add(HostAggregate function, List<DataType> types) {

@@ -1,5 +1,6 @@
 package dev.bellows.spark.aggregate;
 
+import dev.bellows.bridge.Makers;
 import dev.bellows.engine.aggregate.HostAggregate;
 import dev.bellows.engine.task.TaskScope;
 import dev.bellows.kernel.column.Batch;
@@ -13,13 +14,10 @@ import dev.bellows.spark.row.RowWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.execution.aggregate.AggregationIterator;
-import org.apache.spark.sql.execution.aggregate.SortBasedAggregationIterator;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.SizeEstimator;
 import org.jspecify.annotations.Nullable;
@@ -118,18 +116,7 @@ final class SparkBuffers implements HostAggregate.State {
     return updater;
   }
 
-  /** One of Spark's iterators, with no rows, for the projections that it builds. */
   private AggregationIterator machineryFor(AggregateExpression aggregate) {
-    return new SortBasedAggregationIterator(
-        scope.partitionIndex(),
-        Scala.seq(List.of()),
-        Scala.seq(function.inputs()),
-        Scala.pulling(() -> null),
-        Scala.seq(List.of(aggregate)),
-        Scala.seq(List.of(aggregate.resultAttribute())),
-        0,
-        Scala.seq(List.of(aggregate.resultAttribute())),
-        MutableProjection::create,
-        new SQLMetric("sum", 0));
+    return Makers.aggregation(scope.partitionIndex(), Scala.seq(function.inputs()), aggregate);
   }
 }

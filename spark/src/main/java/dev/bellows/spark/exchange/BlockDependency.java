@@ -5,6 +5,7 @@ import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.shuffle.ShuffleHandle;
+import org.apache.spark.shuffle.checksum.RowBasedChecksum;
 import org.apache.spark.shuffle.sort.BypassMergeSortShuffleHandle;
 import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,9 +23,12 @@ final class BlockDependency extends ShuffleDependency<Object, InternalRow, Inter
   private static final long serialVersionUID = 1;
   private static final int MAX_SEPARATE_FILES = 16;
 
+  private final RowChecksums checksums;
+
   BlockDependency(
       RDD<Product2<Object, InternalRow>> blocks,
       int partitions,
+      RowChecksums checksums,
       scala.collection.immutable.Map<String, SQLMetric> metrics) {
     super(
         blocks,
@@ -37,6 +41,23 @@ final class BlockDependency extends ShuffleDependency<Object, InternalRow, Inter
         Scala.tag(int.class),
         Scala.tag(InternalRow.class),
         Scala.tag(InternalRow.class));
+    this.checksums = checksums;
+  }
+
+  /** Each writer asks once. */
+  @Override
+  public RowBasedChecksum[] rowBasedChecksums() {
+    return checksums.open(partitioner().numPartitions());
+  }
+
+  @Override
+  public boolean checksumMismatchFullRetryEnabled() {
+    return checksums.retriesStages() && !shuffleMergeAllowed();
+  }
+
+  @SuppressWarnings("MissingOverride") // Spark has it from 4.2.
+  public boolean checksumMismatchQueryLevelRollbackEnabled() {
+    return checksums.retriesQuery();
   }
 
   @Override

@@ -84,6 +84,7 @@ public final class BlockShuffle {
         new BlockDependency(
             Pipeline.transform(input, null, scheme.orderSensitive(), splitting),
             scheme.partitions(),
+            RowChecksums.of(owner, types),
             metrics);
   }
 

@@ -20,6 +20,7 @@ import org.apache.spark.scheduler.MapStatus;
 import org.apache.spark.scheduler.MapStatus$;
 import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
 import org.apache.spark.shuffle.api.ShuffleMapOutputWriter;
+import org.apache.spark.shuffle.checksum.RowBasedChecksum;
 import org.apache.spark.shuffle.checksum.ShuffleChecksumSupport;
 import org.apache.spark.shuffle.sort.BypassMergeSortShuffleHandle;
 import org.apache.spark.shuffle.sort.SortShuffleManager;
@@ -55,8 +56,15 @@ record MapOutput(
     metrics.incRecordsWritten(blocks.size());
     metrics.incBytesWritten(Arrays.stream(lengths).sum());
     metrics.incWriteTime(System.nanoTime() - start);
+    RowBasedChecksum[] sums = dependency.rowBasedChecksums();
+    if (sums.length > 0) {
+      blocks.forEach(block -> sums[(Integer) block._1()].update(block._1(), block._2()));
+    }
     return MapStatus$.MODULE$.apply(
-        SparkEnv.get().blockManager().shuffleServerId(), lengths, mapId, 0);
+        SparkEnv.get().blockManager().shuffleServerId(),
+        lengths,
+        mapId,
+        RowBasedChecksum.getAggregatedChecksumValue(sums));
   }
 
   private static Map<Integer, List<byte[]>> byPartition(

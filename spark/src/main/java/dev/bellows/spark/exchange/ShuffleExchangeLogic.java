@@ -18,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.internal.SQLConf;
 
 /** Stands in for Spark's shuffle exchange. */
 public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implements ShuffleLogic {
@@ -26,11 +25,6 @@ public record ShuffleExchangeLogic(@Override ShuffleExchangeExec stock) implemen
   /** Why this shuffle cannot be ours, if it cannot. */
   public static Optional<String> obstacle(ShuffleExchangeExec exchange) {
     Partitioning partitioning = exchange.outputPartitioning();
-    SQLConf conf = exchange.conf();
-    if (conf.shuffleOrderIndependentChecksumEnabled()
-        || conf.shuffleChecksumMismatchFullRetryEnabled()) {
-      return Optional.of("checksums of shuffled rows are switched on");
-    }
     if (Trees.anyExpression(exchange, part -> part instanceof PlanExpression)) {
       return Optional.of("its keys have a subquery");
     }

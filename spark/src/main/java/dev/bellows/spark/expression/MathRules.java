@@ -110,14 +110,13 @@ final class MathRules {
     if (value.type() != Type.FLOAT64) {
       return node.child().dataType() instanceof LongType ? value : to.declineTypes(node);
     }
+    // From Spark 4.3, a value beyond a long is an error.
     Expression floor =
-        to.infallibly(
-            () ->
-                to.call(
-                    Floats.class,
-                    "floor",
-                    Type.INT64,
-                    up ? to.call(Floats.class, "negate", Type.FLOAT64, value) : value));
+        to.call(
+            Floats.class,
+            "floor",
+            Type.INT64,
+            up ? to.call(Floats.class, "negate", Type.FLOAT64, value) : value);
     return up
         ? to.call(Integers.class, "subtract", Type.INT64, Expressions.constant(0), floor)
         : floor;

@@ -3,6 +3,7 @@ package dev.bellows.spark.gpu;
 import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Gauge;
+import dev.bellows.Build;
 import dev.bellows.cuda.CudaDevice;
 import dev.bellows.spark.fault.ExecutorFaults;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class GpuExecutorPlugin implements ExecutorPlugin {
 
   @Override
   public void init(PluginContext plugin, Map<String, String> fromDriver) {
+    Build.requireSameAsDriver(fromDriver);
     faults = new ExecutorFaults(plugin);
     ExecutorGpu started = GpuSetup.onExecutor(plugin, fromDriver, faults);
     gpu = started;

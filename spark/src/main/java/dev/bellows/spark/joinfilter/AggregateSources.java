@@ -1,5 +1,6 @@
 package dev.bellows.spark.joinfilter;
 
+import dev.bellows.bridge.Makers;
 import dev.bellows.engine.join.JoinKind;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
@@ -11,10 +12,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
-import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -57,8 +55,7 @@ final class AggregateSources {
         && filter.child() instanceof HashAggregateExec
         && side.outputPartitioning() instanceof HashPartitioning partitioning
         && Plans.isRepeatable(side)) {
-      return new ShuffleExchangeExec(
-          partitioning, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty());
+      return Makers.shuffle(partitioning, side);
     }
     return side;
   }

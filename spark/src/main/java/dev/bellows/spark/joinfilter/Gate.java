@@ -3,8 +3,7 @@ package dev.bellows.spark.joinfilter;
 import dev.bellows.bridge.BellowsBroadcastExchangeExec;
 import dev.bellows.bridge.BroadcastLogic;
 import dev.bellows.bridge.BroadcastRun;
-import dev.bellows.spark.interop.Scala;
-import java.util.List;
+import dev.bellows.bridge.Makers;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.spark.SparkContext;
@@ -12,12 +11,10 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.IdentityBroadcastMode$;
-import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import scala.Option;
 import scala.jdk.javaapi.FutureConverters;
 
 /**
@@ -34,9 +31,8 @@ final class Gate implements BroadcastLogic {
 
   private Gate(FilterSource source) {
     this.source = source;
-    SparkPlan nothing =
-        new LocalTableScanExec(Scala.seq(List.of()), Scala.seq(List.of()), Option.empty());
-    stock = new BroadcastExchangeExec(IdentityBroadcastMode$.MODULE$, nothing);
+
+    stock = new BroadcastExchangeExec(IdentityBroadcastMode$.MODULE$, Makers.emptyTable());
   }
 
   static SparkPlan waitingFor(FilterSource source) {

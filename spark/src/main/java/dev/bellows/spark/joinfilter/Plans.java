@@ -33,7 +33,7 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.types.DoubleType;
 
 /** Facts about plans, seen through query stages and our own nodes. */
-final class Plans {
+public final class Plans {
   private Plans() {}
 
   static boolean isExchange(SparkPlan plan) {
@@ -59,6 +59,27 @@ final class Plans {
   /** Whether the plan gives the same keys if Spark has to run it again. */
   static boolean isRepeatable(SparkPlan plan) {
     return !anyNode(plan, node -> !isRepeatableOperator(stockOf(node)));
+  }
+
+  /**
+   * Whether a task of this stage, run again on the same input, sends each key's rows the same way.
+   * A partial aggregate's buffers may differ, but any attempt's will do.
+   */
+  public static boolean isStageRepeatable(SparkPlan top) {
+    SparkPlan stock = stockOf(top);
+    boolean partial =
+        stock instanceof BaseAggregateExec aggregate
+            && aggregate.requiredChildDistributionExpressions().isEmpty()
+            && !Trees.anyExpression(stock, part -> !part.deterministic());
+    return partial
+        ? top.children().forall(Plans::isRepeatableToExchanges)
+        : isRepeatableToExchanges(top);
+  }
+
+  private static boolean isRepeatableToExchanges(SparkPlan plan) {
+    return Exchanges.unwrap(plan) instanceof Exchange
+        || (isRepeatableOperator(stockOf(plan))
+            && plan.children().forall(Plans::isRepeatableToExchanges));
   }
 
   static boolean dropsRows(SparkPlan node) {

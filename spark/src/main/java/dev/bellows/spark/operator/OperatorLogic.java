@@ -35,6 +35,7 @@ import scala.collection.immutable.Seq;
 /** Stands in for one of Spark's operators. */
 public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   static final String OUTPUT_ROWS = "numOutputRows";
+  private static final String TIME = "time";
   protected static final String SPILL_SIZE = "spillSize";
 
   /** Stands for all of {@link Placement}'s metrics. */
@@ -68,7 +69,9 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
 
   static RDD<Operator> counted(SparkPlan node, RDD<Operator> batches) {
     SQLMetric rows = node.longMetric(OUTPUT_ROWS);
-    return Pipeline.map(batches, (input, scope) -> Offload.counted(input, rows::add));
+    SQLMetric time = node.longMetric(TIME);
+    return Pipeline.map(
+        batches, (input, scope) -> Offload.timed(Offload.counted(input, rows::add), time::add));
   }
 
   /** The stock node with this node's subqueries, which Spark may have swapped for shared ones. */
@@ -126,6 +129,7 @@ public abstract class OperatorLogic<T extends SparkPlan> implements PlanLogic {
   public Map<String, SQLMetric> metrics(SparkContext context) {
     Map<String, SQLMetric> metrics = new HashMap<>();
     metrics.put(OUTPUT_ROWS, SQLMetrics.createMetric(context, "number of output rows"));
+    metrics.put(TIME, SQLMetrics.createNanoTimingMetric(context, "time", -1));
     if (metricNames.contains(SPILL_SIZE)) {
       metrics.put(SPILL_SIZE, SQLMetrics.createSizeMetric(context, "spill size", -1));
     }

@@ -1,6 +1,7 @@
 package dev.bellows.spark.operator;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.bridge.ChangedCalls;
 import dev.bellows.engine.compute.SampleOperator;
 import dev.bellows.engine.offload.Offload;
 import dev.bellows.engine.task.Operator;
@@ -24,7 +25,9 @@ public final class SampleLogic extends OperatorLogic<SampleExec> {
 
   @Override
   protected RDD<Operator> open(BellowsExec node, SampleExec plan, int[] wanted) {
-    Draw draw = new Draw(plan.lowerBound(), plan.upperBound(), plan.withReplacement(), plan.seed());
+    Draw draw =
+        new Draw(
+            plan.lowerBound(), plan.upperBound(), plan.withReplacement(), ChangedCalls.seed(plan));
     return Pipeline.transform(
         Inputs.batches(node.children().head(), wanted),
         null,

@@ -1,5 +1,6 @@
 package dev.bellows.spark.parquet;
 
+import dev.bellows.bridge.Makers;
 import dev.bellows.parquet.Indexes;
 import dev.bellows.parquet.ParquetFile;
 import java.io.Serializable;
@@ -81,7 +82,7 @@ final class RowGroupPruner implements Serializable {
   private @Nullable FilterPredicate translate(
       List<Filter> chosen, FileMetaData file, TimeRules timeRules) {
     ParquetFilters translator =
-        new ParquetFilters(
+        Makers.parquetFilters(
             file.getSchema(),
             pushDates,
             pushTimestamps,

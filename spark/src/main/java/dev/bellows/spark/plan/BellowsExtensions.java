@@ -2,6 +2,7 @@ package dev.bellows.spark.plan;
 
 import dev.bellows.spark.joinfilter.JoinFilterPlanner;
 import dev.bellows.spark.learn.transform.Recommending;
+import dev.bellows.spark.report.Trials;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
@@ -46,6 +47,7 @@ public final class BellowsExtensions implements Function1<SparkSessionExtensions
   private static final class Convert extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
+      Trials.beforeExecution(plan);
       if (plan instanceof AdaptiveSparkPlanExec) {
         return plan;
       }

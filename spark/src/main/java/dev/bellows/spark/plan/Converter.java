@@ -10,6 +10,7 @@ import dev.bellows.spark.interop.Trees;
 import dev.bellows.spark.joinfilter.FilterTarget;
 import dev.bellows.spark.joinfilter.JoinFilter;
 import dev.bellows.spark.operator.ScanLogic;
+import dev.bellows.spark.report.Coverage;
 import dev.bellows.spark.window.GroupLimitLogic;
 import dev.bellows.spark.window.GroupTopLogic;
 import java.util.List;
@@ -73,7 +74,7 @@ final class Converter {
     explains = Settings.enabled(root.conf()) && Settings.explain(root.conf());
     streams = root.exists(node -> node.logicalLink().exists(LogicalPlan::isStreaming));
     if (!Settings.enabled(root.conf())) {
-      veto = Optional.of(Settings.ENABLED + " is false");
+      veto = Optional.of("Bellows is switched off");
     } else {
       boolean endless =
           streams && root.exists(node -> node.nodeName().matches(".*(Continuous|RealTime).*"));
@@ -153,6 +154,7 @@ final class Converter {
             .filter(reason -> !exempt)
             .or(() -> Support.obstacle(plan));
     if (obstacle.isPresent()) {
+      Coverage.note(plan, obstacle.get());
       if (explains) {
         LOG.warn("{} stays Spark's: {}", plan.nodeName(), obstacle.get());
       }

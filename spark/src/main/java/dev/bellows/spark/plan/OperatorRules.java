@@ -24,6 +24,7 @@ import dev.bellows.spark.operator.ShuffledJoinLogic;
 import dev.bellows.spark.operator.SortLogic;
 import dev.bellows.spark.operator.TopLogic;
 import dev.bellows.spark.operator.UnionLogic;
+import dev.bellows.spark.scan.DeltaFormat;
 import dev.bellows.spark.window.GroupLimitLogic;
 import dev.bellows.spark.window.WindowLogic;
 import dev.bellows.spark.write.WriteFilesLogic;
@@ -216,7 +217,7 @@ public final class OperatorRules {
           new Rule<>(
               ShuffleExchangeExec.class,
               true,
-              "with Spark's row checksums on; ranges of " + KEYS,
+              "ranges of " + KEYS,
               ShuffleExchangeLogic::obstacle,
               shuffle -> new ShuffleExchangeLogic(shuffle).toNode()),
           new Rule<>(
@@ -247,10 +248,19 @@ public final class OperatorRules {
     return ALL.stream().filter(rule -> rule.type == plan.getClass()).findFirst();
   }
 
+  /** By the name that a plan shows, which says nothing of a node's types and expressions. */
+  public static boolean hasTwin(String nodeName) {
+    String name = nodeName.replaceFirst("[ (].*", "");
+    return nodeName.startsWith("Scan parquet")
+        || name.matches("Exchange|SortMergeJoin|InMemoryTableScan|Bellows.*")
+        || ALL.stream().anyMatch(rule -> rule.type.getSimpleName().equals(name + "Exec"));
+  }
+
   /** A table format's subclass may rename columns or hide deleted rows. */
   private static Optional<String> scanObstacle(FileSourceScanExec scan) {
     return unless(
-        scan.relation().fileFormat().getClass() == ParquetFileFormat.class,
+        scan.relation().fileFormat().getClass() == ParquetFileFormat.class
+            || DeltaFormat.isPlainParquet(scan),
         "the format is " + scan.relation().fileFormat());
   }
 

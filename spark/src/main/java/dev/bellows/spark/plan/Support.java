@@ -3,6 +3,7 @@ package dev.bellows.spark.plan;
 import dev.bellows.bridge.BellowsBroadcastExchangeExec;
 import dev.bellows.bridge.BellowsExec;
 import dev.bellows.bridge.BellowsShuffleExchangeExec;
+import dev.bellows.bridge.Release;
 import dev.bellows.spark.cache.ColumnarCache;
 import dev.bellows.spark.exchange.Exchanges;
 import dev.bellows.spark.interop.Trees;
@@ -23,6 +24,9 @@ final class Support {
 
   /** The node's children have been converted already. */
   static Optional<String> obstacle(SparkPlan plan) {
+    if (Release.isNovel(plan)) {
+      return Optional.of("it uses a feature that is new in this Spark");
+    }
     return uncarried(plan)
         .or(
             () ->

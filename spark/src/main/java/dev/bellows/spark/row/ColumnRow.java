@@ -1,5 +1,6 @@
 package dev.bellows.spark.row;
 
+import dev.bellows.bridge.RowShell;
 import dev.bellows.kernel.column.Column;
 import dev.bellows.kernel.column.Slices;
 import dev.bellows.kernel.column.Type;
@@ -18,14 +19,12 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.unsafe.types.GeographyVal;
-import org.apache.spark.unsafe.types.GeometryVal;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.unsafe.types.VariantVal;
 import org.jspecify.annotations.Nullable;
 
 /** One row of some columns, read in place. */
-public final class ColumnRow extends InternalRow {
+public final class ColumnRow extends RowShell {
   private static final long serialVersionUID = 1;
 
   private transient Column[] columns = {};
@@ -154,16 +153,6 @@ public final class ColumnRow extends InternalRow {
   }
 
   @Override
-  public GeographyVal getGeography(int field) {
-    return alone(field).getGeography(0);
-  }
-
-  @Override
-  public GeometryVal getGeometry(int field) {
-    return alone(field).getGeometry(0);
-  }
-
-  @Override
   public Object get(int field, DataType type) {
     return SpecializedGettersReader.read(this, field, type, true, true);
   }
@@ -184,7 +173,8 @@ public final class ColumnRow extends InternalRow {
   }
 
   /** A byte string in an unsafe row of its own, which knows what to make of it. */
-  private UnsafeRow alone(int field) {
+  @Override
+  public UnsafeRow alone(int field) {
     return new RowWriter(List.of(DataTypes.BinaryType)).write(new Column[] {columns[field]}, row);
   }
 

@@ -1,5 +1,6 @@
 package dev.bellows.spark.row;
 
+import dev.bellows.bridge.Release;
 import dev.bellows.kernel.column.Type;
 import dev.bellows.kernel.device.FieldLayout;
 import java.util.ArrayList;
@@ -76,7 +77,8 @@ public final class Layout {
   /** JVM objects, as typed Datasets pass between their operators, have no place in a column. */
   public static boolean canCarry(DataType dataType) {
     return org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection.canSupport(
-        dataType);
+            dataType)
+        && !dataType.existsRecursively(Release::isNovel);
   }
 
   /** Whether a column's words or bytes compare, sort and hash as Spark's values do. */

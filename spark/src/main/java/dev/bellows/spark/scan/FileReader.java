@@ -1,5 +1,6 @@
 package dev.bellows.spark.scan;
 
+import dev.bellows.bridge.ChangedCalls;
 import dev.bellows.engine.compute.Failure;
 import dev.bellows.engine.compute.FilterOperator;
 import dev.bellows.engine.task.Operator;
@@ -22,9 +23,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -138,9 +137,9 @@ record FileReader(
     }
     int[] all = Operators.firstOrdinals(partitionTypes.size());
     InternalRow metadata =
-        FileFormat.updateMetadataInternalRow(
-            new GenericInternalRow(metadataNames.size()),
+        ChangedCalls.fileMetadata(
             Scala.seq(metadataNames),
+            Scala.seq(types.subList(types.size() - metadataNames.size(), types.size())),
             file,
             metadataExtractors);
     Operator row =

@@ -1,5 +1,6 @@
 package dev.bellows.spark.scan;
 
+import dev.bellows.bridge.Makers;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Map;
@@ -38,17 +39,7 @@ public final class LeanFormat extends ParquetFileFormat {
             new LeanFormat(),
             stock.options(),
             stock.sparkSession());
-    return scan.copy(
-        relation,
-        scan.stream(),
-        scan.output(),
-        scan.requiredSchema(),
-        scan.partitionFilters(),
-        scan.optionalBucketSet(),
-        scan.optionalNumCoalescedBuckets(),
-        scan.dataFilters(),
-        scan.tableIdentifier(),
-        scan.disableBucketedScan());
+    return Makers.scanOf(relation, scan);
   }
 
   @Override

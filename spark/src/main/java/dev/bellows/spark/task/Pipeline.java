@@ -21,13 +21,11 @@ import net.jpountz.lz4.LZ4CompressorWithLength;
 import net.jpountz.lz4.LZ4DecompressorWithLength;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ZippedPartitionsRDD2;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
-import scala.Function3;
 import scala.reflect.ClassTag;
 
 /** Builds RDDs whose elements are operators: a partition's rows are theirs, one after another. */
@@ -89,8 +87,7 @@ public final class Pipeline {
   /** Bypasses Spark's closure cleaner, which costs milliseconds and has nothing to clean here. */
   public static <I, O> RDD<O> transform(
       RDD<I> input, @Nullable SQLMetric spilled, boolean orderSensitive, Task<I, O> task) {
-    return new MapPartitionsRDD<O, I>(
-        input, new Mapper<>(task, spilled), false, false, orderSensitive, tag(), tag());
+    return new TaskRDD<>(input, task, spilled, orderSensitive);
   }
 
   public static List<byte[]> collectBlocks(RDD<Operator> input) {
@@ -170,7 +167,7 @@ public final class Pipeline {
     return Scala.tag(Object.class);
   }
 
-  private static TaskScope scope(TaskContext context, int index, @Nullable SQLMetric spilled) {
+  static TaskScope scope(TaskContext context, int index, @Nullable SQLMetric spilled) {
     return new SparkTaskScope(context, index, spilled == null ? bytes -> {} : spilled::add);
   }
 
@@ -179,17 +176,6 @@ public final class Pipeline {
     @Override
     public Object apply(TaskContext context, scala.collection.Iterator<Object> results) {
       return results.next();
-    }
-  }
-
-  private record Mapper<I, O>(Task<I, O> task, @Nullable SQLMetric spilled)
-      implements Function3<
-              TaskContext, Object, scala.collection.Iterator<I>, scala.collection.Iterator<O>>,
-          Serializable {
-    @Override
-    public scala.collection.Iterator<O> apply(
-        TaskContext context, Object index, scala.collection.Iterator<I> input) {
-      return task.run(input, scope(context, (Integer) index, spilled));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.bellows.spark.window;
 
 import dev.bellows.bridge.BellowsExec;
+import dev.bellows.bridge.ChangedCalls;
 import dev.bellows.engine.task.Operator;
 import dev.bellows.engine.window.Window;
 import dev.bellows.engine.window.WindowPlan;
@@ -78,13 +79,7 @@ public final class WindowLogic extends OperatorLogic<WindowExec> {
   /** It reads the input's first columns, and gives those and then its own. */
   private static WindowPlan.Host stockWindow(
       WindowExec window, List<Attribute> read, List<Attribute> outputs, SQLMetric spilled) {
-    WindowEvaluatorFactory factory =
-        new WindowEvaluatorFactory(
-            window.windowExpression(),
-            window.partitionSpec(),
-            window.orderSpec(),
-            Scala.seq(read),
-            spilled);
+    WindowEvaluatorFactory factory = ChangedCalls.windows(window, Scala.seq(read), spilled);
     List<Attribute> given = new ArrayList<>(read);
     given.addAll(Trees.attributes(window.windowExpression()));
     List<DataType> readTypes = Layout.dataTypes(read);

@@ -25,6 +25,8 @@ class SupportPageTest {
           List.of("parse_url"),
           "StaticInvoke",
           List.of(),
+          "StringInstr",
+          List.of("instr"),
           "StringSplitSQL",
           List.of("split_part"),
           "BellowsCall",

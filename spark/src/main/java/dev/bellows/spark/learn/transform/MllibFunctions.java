@@ -1,5 +1,6 @@
 package dev.bellows.spark.learn.transform;
 
+import dev.bellows.bridge.Makers;
 import dev.bellows.engine.term.ColumnFunction;
 import dev.bellows.spark.interop.Scala;
 import dev.bellows.spark.interop.Trees;
@@ -66,16 +67,7 @@ public final class MllibFunctions {
         root,
         node ->
             node instanceof ScalaUDF udf && !udf.udfDeterministic() && twinOf(udf).isPresent()
-                ? withoutPretence(
-                    udf.copy(
-                        udf.function(),
-                        udf.dataType(),
-                        udf.children(),
-                        udf.inputEncoders(),
-                        udf.outputEncoder(),
-                        udf.udfName(),
-                        udf.nullable(),
-                        true))
+                ? withoutPretence(Makers.deterministic(udf))
                 : null);
   }
 
