@@ -75,9 +75,6 @@ public interface DenseKernels {
       float[] scores,
       float[] ranks);
 
-  /** The squared length of each of one tile's points. */
-  void norms(float[] tile, int width, float[] norms);
-
   private static DenseKernels choose() {
     if (ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
         && VectorKernels.isFast()) {

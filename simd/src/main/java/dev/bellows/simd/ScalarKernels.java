@@ -84,14 +84,6 @@ final class ScalarKernels implements DenseKernels {
     }
   }
 
-  @Override
-  public void norms(float[] tile, int width, float[] norms) {
-    Arrays.fill(norms, 0);
-    for (int at = WIDEST_TILE; at < (width + 1) * WIDEST_TILE; at++) {
-      norms[at % WIDEST_TILE] += tile[at] * tile[at];
-    }
-  }
-
   /** A number and its magnitude add up to twice its positive part, with no branch. */
   static double gapOf(
       boolean squared,

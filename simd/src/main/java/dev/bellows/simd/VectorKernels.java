@@ -109,24 +109,6 @@ final class VectorKernels implements DenseKernels {
     }
   }
 
-  @Override
-  public void norms(float[] tile, int width, float[] norms) {
-    FloatVector left = FloatVector.zero(FLOATS);
-    FloatVector middle = left;
-    FloatVector right = left;
-    for (int at = TILE; at < (width + 1) * TILE; at += TILE) {
-      FloatVector values = FloatVector.fromArray(FLOATS, tile, at);
-      left = values.fma(values, left);
-      values = FloatVector.fromArray(FLOATS, tile, at + LANES);
-      middle = values.fma(values, middle);
-      values = FloatVector.fromArray(FLOATS, tile, at + 2 * LANES);
-      right = values.fma(values, right);
-    }
-    left.intoArray(norms, 0);
-    middle.intoArray(norms, LANES);
-    right.intoArray(norms, 2 * LANES);
-  }
-
   private static void keepBest(float[] scores, int point, int number, float[] ranks) {
     FloatVector best = FloatVector.fromArray(FLOATS, ranks, point);
     FloatVector second = FloatVector.fromArray(FLOATS, ranks, TILE + point);

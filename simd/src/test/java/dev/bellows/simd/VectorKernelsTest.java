@@ -48,7 +48,7 @@ class VectorKernelsTest {
     assertThat(ranksOf(vector, width)).isEqualTo(ranksOf(scalar, width));
   }
 
-  /** Twelve points' best scores among eight rows, second best, best rows and norms. */
+  /** Twelve points' best scores among eight rows, second best, and best rows. */
   private static List<Float> ranksOf(DenseKernels kernels, int width) {
     int size = kernels.tileSize();
     float[] tile = new float[size * (width + 1)];
@@ -56,16 +56,16 @@ class VectorKernelsTest {
     IntStream.range(0, tile.length).forEach(i -> tile[i] = (i / size * 7 + i % size * 3) % 11 - 5);
     IntStream.range(0, queries.length).forEach(i -> queries[i] = i * 5 % 7 - 3);
     float[] ranks = new float[3 * size];
-    float[] norms = new float[size];
+
     Arrays.fill(ranks, Float.NEGATIVE_INFINITY);
     for (int first : new int[] {0, 4}) {
       int[] rows = IntStream.range(first, first + 4).map(row -> row * width).toArray();
       kernels.rank(tile, width, queries, rows, first, new float[4 * size], ranks);
     }
-    kernels.norms(tile, width, norms);
+
     return IntStream.range(0, 12)
         .boxed()
-        .flatMap(i -> Stream.of(ranks[i], ranks[size + i], ranks[2 * size + i], norms[i]))
+        .flatMap(i -> Stream.of(ranks[i], ranks[size + i], ranks[2 * size + i]))
         .toList();
   }
 

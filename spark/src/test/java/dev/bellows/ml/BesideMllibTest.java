@@ -137,7 +137,7 @@ class BesideMllibTest {
                 "pmod(hash(-id), 25) * 3 item",
                 "pmod(hash(id, 1), 6) - 1.0 rating");
     List<float[]> both =
-        fitBoth(new ALS().setMaxIter(2).setNumUserBlocks(3).setNumItemBlocks(2), settings, rows)
+        fitBoth(new ALS().setMaxIter(2).setNumUserBlocks(9).setNumItemBlocks(2), settings, rows)
             .stream()
             .map(
                 model -> Sample.numbers(model.userFactors().union(model.itemFactors()), "features"))

@@ -1,11 +1,17 @@
 package dev.bellows.learn.kmeans;
 
+import dev.bellows.learn.neighbors.Points;
 import java.util.Arrays;
 
 /** Each row's nearest centre, with Hamerly's bounds. */
 final class Bounds {
   /** Keeps the bounds' own rounding from deciding. */
   static final double MARGIN = 1e-9;
+
+  private static final int VALUES_IN_A_LINE = 8;
+
+  /** Keeps the compiler from dropping the reads. */
+  long fetched;
 
   final int[] nearest;
 
@@ -31,6 +37,17 @@ final class Bounds {
     int[] rows = new int[nearest.length];
     Arrays.setAll(rows, row -> row);
     return rows;
+  }
+
+  /** Brings rows into the cache in order, which memory serves much faster than any other. */
+  void fetch(Points all, int[] rows) {
+    long bits = 0;
+    for (int row : rows) {
+      for (int at = row * all.width(); at < (row + 1) * all.width(); at += VALUES_IN_A_LINE) {
+        bits ^= Double.doubleToRawLongBits(all.values()[at]);
+      }
+    }
+    fetched = bits;
   }
 
   /**

@@ -90,9 +90,11 @@ public final class Centres implements Serializable {
       return rows;
     }
     Gaps own = bounded && points.count() <= Gaps.MOST_CENTRES ? gaps() : null;
-    return own != null && own.help(bounds, rows[0])
-        ? screen().settle(all.values(), own.arrange(bounds, rows), bounds, own)
-        : screen().settle(all.values(), rows, bounds, null);
+    if (own == null || !own.help(bounds, rows[0])) {
+      return screen().settle(all.values(), rows, bounds, null);
+    }
+    bounds.fetch(all, rows);
+    return screen().settle(all.values(), own.arrange(bounds, rows), bounds, own);
   }
 
   private synchronized Screen screen() {

@@ -5,6 +5,9 @@ import dev.bellows.learn.neighbors.Points;
 import dev.bellows.learn.neighbors.Scaling;
 import dev.bellows.simd.DenseKernels;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,7 @@ final class Screen {
   private final float[] floats;
 
   private final double[] norms;
+  private final Queue<Pass> idle = new ConcurrentLinkedQueue<>();
 
   Screen(Points centres) {
     width = centres.width();
@@ -34,10 +38,7 @@ final class Screen {
     floats = new float[Math.multiplyExact(norms.length + 1, width + 1)];
     for (int centre = 0; centre < norms.length; centre++) {
       int start = centre * (width + 1);
-      convert(centres.values(), centre * width, floats, start, 1);
-      for (int at = start; at < start + width; at++) {
-        norms[centre] += (double) floats[at] * floats[at];
-      }
+      norms[centre] = convert(centres.values(), centre * width, floats, start, 1);
       floats[start + width] = (float) ((slack - 1) / 2 * norms[centre]);
     }
     floats[floats.length - 1] = Float.NEGATIVE_INFINITY;
@@ -48,27 +49,39 @@ final class Screen {
    * rows' present bounds rule centres out.
    */
   int[] settle(double[] values, int[] rows, Bounds bounds, @Nullable Gaps gaps) {
-    Pass pass = new Pass(bounds);
+    Pass pass = Objects.requireNonNullElseGet(idle.poll(), Pass::new);
+    pass.reset();
+    Ints unsettled = new Ints();
     for (int first = 0; first < rows.length; first += TILE) {
       int end = Math.min(rows.length, first + TILE);
       for (int i = first; i < end; i++) {
-        convert(values, rows[i] * width, pass.tile, TILE + i - first, TILE);
+        pass.rowNorms[i - first] =
+            convert(values, rows[i] * width, pass.tile, TILE + i - first, TILE);
       }
       pass.rank(
           gaps == null
               ? norms.length
               : gaps.rivals(bounds, rows, first, end, pass.rivals, pass.beyond));
-      pass.judge(rows, first, end);
+      pass.judge(rows, first, end, bounds, unsettled);
     }
-    return pass.unsettled.toArray();
+    idle.add(pass);
+    return unsettled.toArray();
   }
 
-  private void convert(double[] values, int at, float[] target, int start, int step) {
+  /**
+   * Writes every {@code step}th float, and gives the squared length; infinity if a score might
+   * overflow.
+   */
+  private double convert(double[] values, int at, float[] target, int start, int step) {
     double[] centre = scaling.centre();
     double scale = scaling.scale();
+    double norm = 0;
     for (int i = 0; i < centre.length; i++) {
-      target[start + i * step] = (float) ((values[at + i] - centre[i]) * scale);
+      double value = (values[at + i] - centre[i]) * scale;
+      target[start + i * step] = (float) value;
+      norm += value * value;
     }
+    return norm < Float.MAX_VALUE ? norm : Double.POSITIVE_INFINITY;
   }
 
   /** Rows lie side by side in a tile, with a last feature of 1 that meets the centres' biases. */
@@ -79,16 +92,18 @@ final class Screen {
     /** For each of the tile's rows, at most its distance to any centre that is no rival. */
     final double[] beyond = new double[TILE];
 
-    final Ints unsettled = new Ints();
-    private final Bounds bounds;
+    final double[] rowNorms = new double[TILE];
+
     private final int[] starts = new int[QUERIES];
     private final float[] scores = new float[QUERIES * TILE];
     private final float[] ranks = new float[3 * TILE];
-    private final float[] rowNorms = new float[TILE];
 
-    Pass(Bounds bounds) {
-      this.bounds = bounds;
+    Pass() {
       Arrays.fill(tile, (width + 1) * TILE, tile.length, 1);
+    }
+
+    /** Makes every centre a rival. */
+    void reset() {
       Arrays.setAll(rivals, centre -> centre);
       Arrays.fill(beyond, Double.POSITIVE_INFINITY);
     }
@@ -101,11 +116,10 @@ final class Screen {
         }
         DenseKernels.FASTEST.rank(tile, width + 1, floats, starts, first, scores, ranks);
       }
-      DenseKernels.FASTEST.norms(tile, width, rowNorms);
     }
 
     /** A row that overflows a float has no finite upper bound, and stays unsettled. */
-    void judge(int[] rows, int first, int end) {
+    void judge(int[] rows, int first, int end, Bounds bounds, Ints unsettled) {
       double unscale = 1 / scaling.scale();
       for (int lane = 0; lane < end - first; lane++) {
         int row = rows[first + lane];

@@ -90,7 +90,7 @@ public final class LightestEdges implements Serializable {
     private final int[] ownComponents;
 
     OnCpu(Index index, NeighborWork.Graph graph) {
-      super(index);
+      super(index, Integer.MAX_VALUE);
       cores = graph.cores();
       components = graph.components();
       factor = graph.factor();

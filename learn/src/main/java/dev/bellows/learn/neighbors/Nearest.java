@@ -137,7 +137,7 @@ public final class Nearest {
     private int firstInHand;
 
     OnCpu(Index index) {
-      super(index);
+      super(index, costs.length / count);
     }
 
     /** In the order of the leaves that the queries fall into. */

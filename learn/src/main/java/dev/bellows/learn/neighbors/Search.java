@@ -46,12 +46,12 @@ abstract class Search {
   private final float[] scores;
   private final float[] allBars;
 
-  Search(Index index) {
+  Search(Index index, int mostQueries) {
     this.index = index;
     tree = index.tree;
     width = index.points.width();
     tiles = index.tiles();
-    together = tiles == null ? 32 : 128;
+    together = Math.min(mostQueries, tiles == null ? 32 : 128);
     limits = new double[together];
     homes = new int[together];
     floats = new float[tiles == null ? 0 : together * width];

@@ -10,8 +10,10 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
@@ -23,12 +25,13 @@ import org.apache.spark.util.random.XORShiftRandom;
 import scala.Tuple2;
 
 /**
- * Alternating least squares, in MLlib's blocks and from its start. Factors stay on the executors:
- * at each half step, a block sends each block of the other side just those that it needs.
+ * Alternating least squares, from MLlib's start. Factors stay on the executors: at each half step,
+ * a block sends each block of the other side just those that it needs.
  */
 public final class Factoring implements AutoCloseable {
   private final HalfStep step;
   private final boolean nonnegative;
+  private final int userBlocks;
   private final Devices devices;
   private final Side users;
   private final Side items;
@@ -55,8 +58,11 @@ public final class Factoring implements AutoCloseable {
       StorageLevel level) {
     this.step = step;
     this.nonnegative = nonnegative;
-    JavaRDD<Object> byUser = blocksOf(parts.dealt(true, userBlocks), itemBlocks).persist(level);
-    JavaRDD<Object> byItem = blocksOf(parts.dealt(false, itemBlocks), userBlocks).persist(level);
+    this.userBlocks = userBlocks;
+    int ofUsers = parts.fewestBlocks(userBlocks, step.rank());
+    int ofItems = parts.fewestBlocks(itemBlocks, step.rank());
+    JavaRDD<Object> byUser = blocksOf(parts.dealt(true, ofUsers), ofItems).persist(level);
+    JavaRDD<Object> byItem = blocksOf(parts.dealt(false, ofItems), ofUsers).persist(level);
     devices = Devices.of(byUser.context());
     users = new Side(byUser, wantedBy(byItem, byUser).persist(level));
     items = new Side(byItem, wantedBy(byUser, byItem).persist(level));
@@ -65,7 +71,7 @@ public final class Factoring implements AutoCloseable {
   /** There is at least one round. */
   public Result run(int rounds, long seed) {
     JavaRDD<float[]> ofUsers =
-        start(users.ratings, step.rank(), new XORShiftRandom(seed).nextLong());
+        start(users.ratings, userBlocks, step.rank(), new XORShiftRandom(seed).nextLong());
     JavaRDD<float[]> ofItems = ofUsers;
     for (int round = 0; round < rounds; round++) {
       ofItems = solve(ofUsers, users, items);
@@ -108,23 +114,28 @@ public final class Factoring implements AutoCloseable {
         });
   }
 
-  private static JavaRDD<float[]> start(JavaRDD<Object> ratings, int rank, long seed) {
-    return ratings.mapPartitionsWithIndex(
-        (block, arrays) -> {
-          XORShiftRandom random =
-              new XORShiftRandom(scala.util.hashing.package$.MODULE$.byteswap64(seed ^ block));
-          float[] factors =
-              new float[Math.multiplyExact(Ratings.ofArrays(listOf(arrays)).ids().length, rank)];
-          for (int at = 0; at < factors.length; at++) {
-            factors[at] = (float) random.nextGaussian();
-          }
+  /** Each of MLlib's blocks has its own generator, and lies whole in one of ours. */
+  private static JavaRDD<float[]> start(JavaRDD<Object> ratings, int blocks, int rank, long seed) {
+    return ratings.mapPartitions(
+        arrays -> {
+          Map<Integer, XORShiftRandom> generators = new HashMap<>();
+          int[] ids = Ratings.ofArrays(listOf(arrays)).ids();
+          float[] factors = new float[Math.multiplyExact(ids.length, rank)];
           for (int at = 0; at < factors.length; at += rank) {
+            XORShiftRandom random =
+                generators.computeIfAbsent(
+                    Math.floorMod(ids[at / rank], blocks),
+                    block ->
+                        new XORShiftRandom(
+                            scala.util.hashing.package$.MODULE$.byteswap64(seed ^ block)));
+            for (int i = at; i < at + rank; i++) {
+              factors[i] = (float) random.nextGaussian();
+            }
             Instances.ALGEBRA.sscal(
                 rank, 1 / Instances.ALGEBRA.snrm2(rank, factors, at, 1), factors, at, 1);
           }
           return List.of(factors).iterator();
-        },
-        false);
+        });
   }
 
   private JavaRDD<float[]> solve(JavaRDD<float[]> fixed, Side from, Side to) {

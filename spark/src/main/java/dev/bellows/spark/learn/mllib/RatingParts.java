@@ -7,12 +7,14 @@ import dev.bellows.learn.data.BadInputException;
 import dev.bellows.learn.data.Ints;
 import dev.bellows.spark.learn.input.BlockCache;
 import dev.bellows.spark.task.Pipeline;
+import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -26,23 +28,29 @@ import scala.Tuple2;
  */
 public final class RatingParts implements AutoCloseable {
   private static final int PART_RATINGS = 1 << 16;
-  private static final String NONE = "There are no ratings.";
+  private static final int BYTES_OF_A_RATING = 64;
 
   private final BlockCache cache;
+  private final long count;
 
   private RatingParts(BlockCache cache) {
     this.cache = cache;
-    List<String> problems =
+    List<Facts> all =
         Pipeline.ask(
-            cache.arrays(),
-            (arrays, scope) ->
-                arrays
-                    .map(part -> part instanceof String problem ? problem : "")
-                    .foldLeft(NONE, (last, next) -> next));
+            cache.arrays(), (arrays, scope) -> arrays.foldLeft(new Facts(0, ""), Facts::with));
+    count = all.stream().mapToLong(Facts::ratings).sum();
     Optional<String> problem =
-        problems.stream().filter(one -> !one.isEmpty() && !one.equals(NONE)).findFirst();
-    if (problem.isPresent() || !problems.contains("")) {
-      throw new BadInputException(problem.orElse(NONE));
+        all.stream().map(Facts::problem).filter(one -> !one.isEmpty()).findFirst();
+    if (problem.isPresent() || count == 0) {
+      throw new BadInputException(problem.orElse("There are no ratings."));
+    }
+  }
+
+  private record Facts(long ratings, String problem) implements Serializable {
+    Facts with(Object part) {
+      return part instanceof int[] words
+          ? new Facts(ratings + words.length / 3, problem)
+          : new Facts(ratings, (String) part);
     }
   }
 
@@ -67,6 +75,31 @@ public final class RatingParts implements AutoCloseable {
         .flatMapToPair(part -> deal((int[]) part, toUsers ? 0 : 1, blocks))
         .partitionBy(new HashPartitioner(blocks))
         .values();
+  }
+
+  /**
+   * Each block is sent its partners' factors, so fewer blocks mean less traffic. This is the least
+   * divisor of the user's number that fills the slots, and leaves a block small even if no two of
+   * its ratings share a partner.
+   */
+  int fewestBlocks(int asked, int rank) {
+    SparkContext context = cache.arrays().context();
+    long heap =
+        context.isLocal()
+            ? Runtime.getRuntime().maxMemory()
+            : (long) context.executorMemory() << 20;
+    int slots = context.defaultParallelism();
+    long room =
+        heap
+            / 4
+            / Math.max(
+                1,
+                context.isLocal() ? slots : context.conf().getInt("spark.executor.cores", slots));
+    long most = Math.min(room, Integer.MAX_VALUE) / (BYTES_OF_A_RATING + 2L * Float.BYTES * rank);
+    return IntStream.range(Math.max(1, slots), asked)
+        .filter(blocks -> asked % blocks == 0 && count / blocks <= most)
+        .findFirst()
+        .orElse(asked);
   }
 
   @Override
