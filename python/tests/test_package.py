@@ -76,30 +76,30 @@ class PackageTest(unittest.TestCase):
         )
 
     def test_twins_give_pysparks_models(self):
-        ratings = dict(
-            userCol="id",
-            itemCol="part",
-            ratingCol="a",
-            maxIter=1,
-            numUserBlocks=1,
-            numItemBlocks=1,
-            seed=1,
-        )
+        ratings = {
+            "userCol": "id",
+            "itemCol": "part",
+            "ratingCol": "a",
+            "maxIter": 1,
+            "numUserBlocks": 1,
+            "numItemBlocks": 1,
+            "seed": 1,
+        }
         for stock, values, numbers in (
-            (clustering.KMeans, dict(seed=1), lambda model: model.clusterCenters()[0]),
+            (clustering.KMeans, {"seed": 1}, lambda model: model.clusterCenters()[0]),
             (
                 regression.LinearRegression,
-                dict(regParam=0.1),
+                {"regParam": 0.1},
                 lambda model: model.coefficients,
             ),
             (
                 classification.LogisticRegression,
-                dict(regParam=0.1),
+                {"regParam": 0.1},
                 lambda model: model.coefficients,
             ),
             (
                 feature.PCA,
-                dict(k=1, inputCol="features"),
+                {"k": 1, "inputCol": "features"},
                 lambda model: model.explainedVariance,
             ),
             (

@@ -24,8 +24,10 @@ CHANGES = [
     "DELETE FROM {} WHERE id % 10 = 1",
     "UPDATE {} SET name = upper(name) WHERE id % 10 = 2",
     "ALTER TABLE {} ADD COLUMN extra double",
-    f"MERGE INTO {{}} t USING ({ROWS.format(900, 1100)}) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET extra = s.id "
-    "WHEN NOT MATCHED THEN INSERT (id, name, part, extra) VALUES (s.id, s.name, s.part, -1)",
+    (
+        f"MERGE INTO {{}} t USING ({ROWS.format(900, 1100)}) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET extra = s.id "
+        "WHEN NOT MATCHED THEN INSERT (id, name, part, extra) VALUES (s.id, s.name, s.part, -1)"
+    ),
 ]
 TOTALS = "SELECT part, {}, count(*), sum(id), sum(extra) FROM {} WHERE id > 4 GROUP BY 1, 2 ORDER BY 1, 2"
 

@@ -1,6 +1,5 @@
 """Wraps a Java stage. Its parameters, their defaults and their documentation are Java's."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 from py4j.java_collections import JavaArray
@@ -73,7 +72,7 @@ class Stage(JavaParams, JavaMLWritable, MLReadable):
             self._put(param, value)
         return self
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __getattr__(self, name: str) -> Any:
         param = self._find(name[3:]) if name.startswith(("get", "set")) else None
         if param is None:
             raise AttributeError(f"{type(self).__name__} has no attribute '{name}'")

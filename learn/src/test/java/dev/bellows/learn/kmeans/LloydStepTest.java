@@ -60,7 +60,7 @@ class LloydStepTest {
       assertThat(Arrays.copyOfRange(sums, count * width, sums.length))
           .containsExactly(weightsByBruteForce(block, centres));
       Points before = centres;
-      double reach = scale / (1 << 2 * step);
+      double reach = scale / (1 << (2 * step));
       Points moved =
           new Points(
               width,

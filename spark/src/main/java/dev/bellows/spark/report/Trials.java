@@ -1,11 +1,13 @@
 package dev.bellows.spark.report;
 
 import dev.bellows.spark.Settings;
+import dev.bellows.spark.row.Layout;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
@@ -45,9 +47,7 @@ public final class Trials {
     readOnlyPart(execution.analyzed())
         .ifPresent(
             query -> {
-              SparkSession session = execution.sparkSession();
-              String finding =
-                  mode == Settings.Mode.EXPLAIN ? explain(session, query) : verify(session, query);
+              String finding = attempt(mode, execution.sparkSession(), query);
               FINDINGS.put(execution, finding);
               LOG.warn("Bellows, query {}: {}", id, finding);
             });
@@ -68,6 +68,15 @@ public final class Trials {
         : Optional.of(query);
   }
 
+  /** A trial never fails the query. */
+  private static String attempt(Settings.Mode mode, SparkSession session, LogicalPlan query) {
+    try {
+      return mode == Settings.Mode.EXPLAIN ? explain(session, query) : verify(session, query);
+    } catch (Exception failure) {
+      return "the trial failed: " + failure;
+    }
+  }
+
   private static String explain(SparkSession session, LogicalPlan query) {
     SparkSession trial = copyOf(session, true);
     // An adaptive plan is converted only as it runs.
@@ -86,6 +95,8 @@ public final class Trials {
   private static String verify(SparkSession session, LogicalPlan query) {
     if (!query.deterministic()) {
       return "not verified, as it is not deterministic";
+    } else if (query.exists(CollectMetrics.class::isInstance) || !Layout.canCarry(query.schema())) {
+      return "not verified, as it is observed or gives objects";
     }
     try (Answer stock = Answer.of(copyOf(session, false), query);
         Answer ours = Answer.of(copyOf(session, true), query)) {
