@@ -3,3 +3,6 @@
 
 -- A LIMIT with no ORDER BY may keep any rows
 cte-recursion.sql: .*LEFT JOIN ZeroAndOne.*LIMIT
+
+-- Spark 4.3 makes a plan that cannot be bound, so both fail with an internal error
+group-analytics.sql: .*AS has_match FROM subOuter3 GROUP BY ROLLUP
