@@ -122,3 +122,60 @@ class TableFormatsTest(unittest.TestCase):
             for change in ("delete", "update", "merge")
         )
         self.change("ice.db.rows", "iceberg", modes)
+
+    def iceberg_scans(self, query):
+        """Checks the answer, and gives how many scans are ours."""
+        self.spark.conf.set("spark.bellows.enabled", False)
+        stock = self.spark.sql(query).collect()
+        self.spark.conf.set("spark.bellows.enabled", True)
+        ours = self.spark.sql(query)
+        self.assertCountEqual(ours.collect(), stock)
+        self.assertTrue(stock)
+        plan = ours._jdf.queryExecution().executedPlan().toString()
+        return plan.count("BellowsScan")
+
+    def test_iceberg_goes_through_our_reader_where_names_tell_columns(self):
+        rows = (
+            "SELECT id, int(id % 3) part, 'é' || nullif(id % 5, 1) name, decimal(id / 7) narrow, CAST(id / 7 AS decimal(30, 9)) wide, "
+            "date'1500-02-20' + int(id) day, timestamp'1500-02-20' + make_dt_interval(int(id)) moment, "
+            "timestamp_ntz'2020-01-01 01:00' local, float(id) single, id > 5 flag, binary(string(id)) bytes FROM range(50)"
+        )
+        self.spark.sql(
+            f"CREATE TABLE ice.db.plain USING iceberg PARTITIONED BY (part, bucket(2, id)) AS {rows}"
+        )
+        self.spark.sql("ALTER TABLE ice.db.plain ADD COLUMN extra int")
+        for query in (
+            "SELECT * FROM ice.db.plain",
+            "SELECT id FROM ice.db.plain WHERE part = 1",
+            "SELECT 1 FROM ice.db.plain WHERE part < 2 AND day > '1500-03-05'",
+            "SELECT id FROM range(9) WHERE id IN (SELECT max(id) % 9 FROM ice.db.plain WHERE flag)",
+        ):
+            self.assertTrue(self.iceberg_scans(query), query)
+        self.assertFalse(self.iceberg_scans("SELECT id, _pos FROM ice.db.plain"))
+        for change, column in (
+            (["DROP COLUMN name", "ADD COLUMN name string"], "name"),
+            (["RENAME COLUMN single TO other"], "other"),
+            (["ALTER COLUMN narrow TYPE decimal(20, 0)"], "narrow"),
+        ):
+            for step in change:
+                self.spark.sql(f"ALTER TABLE ice.db.plain {step}")
+            self.assertFalse(self.iceberg_scans(f"SELECT {column} FROM ice.db.plain"))
+        self.spark.sql("DELETE FROM ice.db.plain WHERE id % 4 = 1")
+        self.assertTrue(self.iceberg_scans("SELECT id FROM ice.db.plain"))
+        self.spark.sql(
+            "ALTER TABLE ice.db.plain SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"
+        )
+        self.spark.sql("DELETE FROM ice.db.plain WHERE id % 4 = 2")
+        self.assertFalse(self.iceberg_scans("SELECT id FROM ice.db.plain"))
+
+    def test_iceberg_columns_are_found_after_their_old_names_are_forgotten(self):
+        for statement in (
+            "CREATE TABLE ice.db.cleaned USING iceberg AS SELECT id old FROM range(5)",
+            "ALTER TABLE ice.db.cleaned RENAME COLUMN old TO new",
+            "INSERT INTO ice.db.cleaned VALUES (7)",
+            "CALL ice.system.expire_snapshots('db.cleaned', timestamp'2999-01-01', clean_expired_metadata => true)",
+        ):
+            self.spark.sql(statement)
+        self.assertTrue(
+            self.iceberg_scans("SELECT new FROM ice.db.cleaned WHERE new > 1")
+        )

@@ -16,7 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PythonPackageTest {
   /** Each starts a Spark with other settings. */
   @ParameterizedTest
-  @ValueSource(strings = {"test_package.py", "test_connect.py", "test_table_formats.py"})
+  @ValueSource(
+      strings = {
+        "test_package.py",
+        "test_connect.py",
+        "test_table_formats.py",
+        "test_standalone.py"
+      })
   void passesItsTests(String file, @TempDir Path folder) throws Exception {
     String home = System.getenv("BELLOWS_PYSPARK_HOME");
     assumeTrue(home != null, "BELLOWS_PYSPARK_HOME does not name an environment with PySpark 4.1");

@@ -3,6 +3,7 @@ package dev.bellows.spark.plan;
 import dev.bellows.spark.joinfilter.JoinFilterPlanner;
 import dev.bellows.spark.learn.transform.Recommending;
 import dev.bellows.spark.report.Trials;
+import dev.bellows.spark.scan.IcebergScans;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
@@ -19,6 +20,7 @@ import scala.runtime.BoxedUnit;
 public final class BellowsExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlannerStrategy(IcebergScans::new);
     extensions.injectPlannerStrategy(HashJoinStrategy::new);
     extensions.injectQueryStagePrepRule(session -> new MarkJoinFilters());
     extensions.injectColumnar(

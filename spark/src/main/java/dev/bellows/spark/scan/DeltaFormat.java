@@ -1,8 +1,6 @@
 package dev.bellows.spark.scan;
 
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.FileFormat;
 
 /** Tells when Delta Lake's format does just what Parquet's does. Delta is not on our class path. */
 public final class DeltaFormat {
@@ -14,8 +12,8 @@ public final class DeltaFormat {
    * Not with mapped columns, nor with those that Delta adds for deletion vectors and row tracking.
    */
   public static boolean isPlainParquet(FileSourceScanExec scan) {
-    FileFormat format = scan.relation().fileFormat();
-    if (!format.getClass().getName().equals(NAME)
+    Foreign format = new Foreign(scan.relation().fileFormat());
+    if (!format.isA(NAME)
         || scan.output()
             .exists(
                 column ->
@@ -24,9 +22,9 @@ public final class DeltaFormat {
       return false;
     }
     try {
-      return MethodUtils.invokeMethod(format, "columnMappingMode").toString().equals("NoMapping")
-          && MethodUtils.invokeMethod(format, "optimizationsEnabled").equals(true);
-    } catch (ReflectiveOperationException anotherVersion) {
+      return format.call("columnMappingMode").text().equals("NoMapping")
+          && format.call("optimizationsEnabled").text().equals("true");
+    } catch (IllegalStateException anotherVersion) {
       return false;
     }
   }
