@@ -146,8 +146,7 @@
               <goal>jar</goal>
             </goals>
             <configuration>
-              <sourcepath>../spark/src/main/java</sourcepath>
-              <subpackages>dev.bellows.ml</subpackages>
+              <sourcepath>../spark/src/main/java/dev/bellows/ml</sourcepath>
               <doclint>none</doclint>
               <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -35,7 +35,10 @@ final class QueryLog extends SparkListener {
           StringUtils.abbreviate(Objects.toString(start.description(), ""), LONGEST_TEXT));
     } else if (event instanceof SparkListenerSQLExecutionEnd end) {
       String description = running.remove(end.executionId());
-      if (description != null && end.qe() != null && end.executionFailure().isEmpty()) {
+      if (description != null
+          && end.qe() != null
+          && end.executionFailure().isEmpty()
+          && !Trials.isTrial(end.qe())) {
         add(
             new Entry(
                 end.executionId(),

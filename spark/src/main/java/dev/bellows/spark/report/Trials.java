@@ -5,6 +5,7 @@ import dev.bellows.spark.row.Layout;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
@@ -30,6 +31,9 @@ public final class Trials {
   private static final Map<QueryExecution, String> FINDINGS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  private static final Set<SparkSession> SESSIONS =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   private Trials() {}
 
   /** May be called for any part of the plan, and many times. */
@@ -51,6 +55,10 @@ public final class Trials {
               FINDINGS.put(execution, finding);
               LOG.warn("Bellows, query {}: {}", id, finding);
             });
+  }
+
+  static boolean isTrial(QueryExecution execution) {
+    return SESSIONS.contains(execution.sparkSession());
   }
 
   /** Empty if there was no trial. */
@@ -106,6 +114,7 @@ public final class Trials {
 
   private static SparkSession copyOf(SparkSession session, boolean accelerates) {
     SparkSession copy = session.cloneSession();
+    SESSIONS.add(copy);
     copy.conf().set(Settings.MODE, "accelerate");
     copy.conf().set(Settings.ENABLED, accelerates);
     return copy;
