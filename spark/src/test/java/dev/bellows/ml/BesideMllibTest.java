@@ -140,7 +140,10 @@ class BesideMllibTest {
         fitBoth(new ALS().setMaxIter(2).setNumUserBlocks(9).setNumItemBlocks(2), settings, rows)
             .stream()
             .map(
-                model -> Sample.numbers(model.userFactors().union(model.itemFactors()), "features"))
+                model ->
+                    Sample.numbers(
+                        model.userFactors().orderBy("id").union(model.itemFactors().orderBy("id")),
+                        "features"))
             .toList();
     assertThat(both.get(0)).containsExactly(both.get(1), within(2e-3f));
   }
