@@ -66,7 +66,7 @@ public record EventLog(FileSystem system, EventLogFileReader reader) {
       } catch (IOException | IllegalArgumentException e) {
         if (reader.completed()) {
           throw new IOException(
-              file.getPath() + " is not a whole event log of Spark's: " + e.getMessage(), e);
+              file.getPath() + " is not a whole event log of Spark's: " + e.getMessage());
         }
       }
     }
