@@ -176,6 +176,6 @@ class TableFormatsTest(unittest.TestCase):
             "CALL ice.system.expire_snapshots('db.cleaned', timestamp'2999-01-01', clean_expired_metadata => true)",
         ):
             self.spark.sql(statement)
-        self.assertTrue(
+        self.assertFalse(
             self.iceberg_scans("SELECT new FROM ice.db.cleaned WHERE new > 1")
         )

@@ -97,7 +97,8 @@ public final class IcebergScans extends SparkStrategy {
     Foreign table = scan.call("table");
     if (relation.isStreaming()
         || relation.keyGroupedPartitioning().exists(Seq::nonEmpty)
-        || !isOnHadoop(table)) {
+        || !isOnHadoop(table)
+        || !hasAllSchemas(table)) {
       return Optional.empty();
     }
     List<AttributeReference> columns = withIds(Scala.list(relation.output()), table);
@@ -135,6 +136,13 @@ public final class IcebergScans extends SparkStrategy {
             .getAllConfs()
             .keys()
             .exists(key -> key.matches("spark\\.sql\\.catalog\\.[^.]+\\.hadoop\\..*"));
+  }
+
+  /** They are numbered from 0. Once one has been cleaned away, a file's names may mean anything. */
+  private static boolean hasAllSchemas(Foreign table) {
+    List<Foreign> schemas = table.call("schemas").items();
+    return schemas.stream()
+        .allMatch(schema -> Integer.parseInt(schema.call("schemaId").text()) < schemas.size());
   }
 
   /**
